@@ -9,7 +9,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Stack;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -18,6 +20,7 @@ final class FeedOptions {
   @Parameters(
       paramLabel = "SOURCE",
       arity = "0..*",
+      parameterConsumer = Sources.class,
       description =
           "A URL, file, folder, glob, s3:// path or OPML file, or - for standard input. Without any, the feeds file's feeds.")
   List<String> sources = new ArrayList<>();
@@ -44,6 +47,21 @@ final class FeedOptions {
       paramLabel = "FIELD",
       description = "The field that dates an entry.")
   private @Nullable String published;
+
+  /** Takes all up to the next option, where picocli would spend 60 µs on each. */
+  static final class Sources implements CommandLine.IParameterConsumer {
+    @Override
+    @SuppressWarnings("JdkObsolete")
+    public void consumeParameters(
+        Stack<String> left,
+        CommandLine.Model.ArgSpec argument,
+        CommandLine.Model.CommandSpec command) {
+      List<String> sources = argument.getValue();
+      do {
+        sources.add(left.pop());
+      } while (!left.isEmpty() && !left.peek().startsWith("-"));
+    }
+  }
 
   List<Feed> feeds(FeedsFile file) {
     check();

@@ -29,6 +29,10 @@ public final class FeedNames {
     if (parts == null) {
       return Secrets.NONE.redact(url);
     }
+    String name = parts.host().toLowerCase(Locale.ROOT) + parts.path();
+    if (parts.query().isEmpty()) {
+      return name;
+    }
     boolean signed = parts.query().stream().anyMatch(parameter -> isIn(SIGNATURES, parameter));
     String query =
         parts.query().stream()
@@ -36,7 +40,6 @@ public final class FeedNames {
             .filter(parameter -> !(signed && isIn(SIGNED_TERMS, parameter)))
             .map(TypedUrl.Parameter::text)
             .collect(Collectors.joining("&"));
-    String name = parts.host().toLowerCase(Locale.ROOT) + parts.path();
     return query.isEmpty() ? name : name + "?" + query;
   }
 

@@ -63,6 +63,9 @@ final class SecretValues {
   }
 
   private void addSource(String source) {
+    if (source.indexOf('@') < 0 && source.indexOf('?') < 0 && source.indexOf('$') < 0) {
+      return;
+    }
     String address = expanded(source);
     TypedUrl url = TypedUrl.parse(address);
     addUrl(address);

@@ -9,7 +9,6 @@ import java.time.Instant;
 import java.util.AbstractList;
 import java.util.List;
 import java.util.Objects;
-import org.apache.iceberg.util.DateTimeUtil;
 import org.jspecify.annotations.Nullable;
 
 /** A growing buffer of numbers and text, and the way to read them back. */
@@ -46,7 +45,12 @@ final class Bytes {
   }
 
   Bytes putTime(@Nullable Instant time) {
-    return putLong(time == null ? NO_TIME : DateTimeUtil.microsFromInstant(time));
+    return putLong(time == null ? NO_TIME : micros(time));
+  }
+
+  /** Iceberg's own conversion goes through two calendar dates. */
+  static long micros(Instant time) {
+    return time.getEpochSecond() * 1_000_000 + time.getNano() / 1_000;
   }
 
   Bytes putText(@Nullable String text) {

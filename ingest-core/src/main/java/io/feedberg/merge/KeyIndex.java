@@ -147,13 +147,18 @@ public final class KeyIndex {
     return found;
   }
 
-  /** Ties the index to the draft's current snapshot. */
-  void save() {
+  /** Writes what is still in memory. It does not touch the draft's metadata. */
+  void writeOut() {
     tallies.forEach((feed, rows) -> unsaved.add(Mark.tally(feed, rows)));
     tallies.clear();
     if (!unsaved.isEmpty()) {
       flush();
     }
+  }
+
+  /** Ties the index to the draft's current snapshot. */
+  void save() {
+    writeOut();
     new Pointer(History.snapshotId(table), segments).write(draft);
   }
 

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 
 /** One accepted document, waiting in the spool. */
 public final class Load {
-  private static final int CHUNK_BYTES = 1 << 19;
+  private static final int CHUNK_BYTES = 48 << 10;
 
   private record Chunk(Spool.Extent heads, Spool.Extent bodies) {}
 

@@ -2,6 +2,7 @@ package io.feedberg.merge;
 
 import io.feedberg.schema.Field;
 import io.feedberg.storage.Draft;
+import io.feedberg.storage.Parallel;
 import io.feedberg.storage.Rewrite;
 import io.feedberg.table.Columns;
 import io.feedberg.table.CommitSummary;
@@ -109,15 +110,15 @@ public final class LocalMerge {
       if (total.changed() > 0) {
         Rewrite rewrite = new Rewrite(draft);
         new MergeWriter(rewrite, columns, reviser, index, watch).write(plan);
-        rewrite.overwrite(
+        CommitSummary summary =
             new CommitSummary(
-                    runId,
-                    ENGINE,
-                    before.schemaId(),
-                    table.schema().schemaId(),
-                    total.inserted(),
-                    total.updated())
-                .toProperties());
+                runId,
+                ENGINE,
+                before.schemaId(),
+                table.schema().schemaId(),
+                total.inserted(),
+                total.updated());
+        Parallel.run(() -> rewrite.overwrite(summary.toProperties()), index::writeOut);
         History.extend(draft);
       }
       index.save();

@@ -83,7 +83,9 @@ public final class Matching {
 
   private Map<Version, Stored> pair(List<Version> posts, List<Stored> rows) {
     if (posts.size() == 1 && rows.size() == 1) {
-      return Collections.singletonMap(posts.get(0), rows.get(0));
+      Map<Version, Stored> only = new IdentityHashMap<>(1);
+      only.put(posts.get(0), rows.get(0));
+      return only;
     } else if (rows.isEmpty() && departedByLook.isEmpty()) {
       return Collections.emptyMap();
     }

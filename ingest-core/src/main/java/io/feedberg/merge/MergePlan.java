@@ -26,6 +26,7 @@ import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a merge has to write.
@@ -48,21 +49,24 @@ record MergePlan(List<Change> inserts, Map<FileScanTask, Map<Integer, Change>> e
     Map<String, List<Stored>> rows =
         places.keySet().stream().collect(Collectors.groupingBy(Stored::feed));
     MergePlan plan = new MergePlan(new ArrayList<>(), new IdentityHashMap<>());
-    doubts.forEach(
-        (feed, ofFeed) -> {
-          for (Change change : ofFeed.settle(rows.getOrDefault(feed, List.of()))) {
-            Place place = change.stored() == null ? null : places.get(change.stored());
-            if (place == null) {
-              plan.inserts.add(change);
-            } else {
-              plan.edits
-                  .computeIfAbsent(place.file, file -> new HashMap<>())
-                  .put(place.row, change);
-            }
-          }
-        });
+    for (List<Change> ofFeed :
+        Parallel.map(
+            List.copyOf(doubts.entrySet()),
+            feed -> feed.getValue().settle(rows.getOrDefault(feed.getKey(), List.of())))) {
+      for (Change change : ofFeed) {
+        plan.add(change, change.stored() == null ? null : places.get(change.stored()));
+      }
+    }
     plan.dropIdlePatches(table, reviser);
     return plan;
+  }
+
+  private void add(Change change, @Nullable Place place) {
+    if (place == null) {
+      inserts.add(change);
+    } else {
+      edits.computeIfAbsent(place.file, file -> new HashMap<>()).put(place.row, change);
+    }
   }
 
   private static Map<Stored, Place> lookUp(Table table, Map<String, Doubts> doubts) {

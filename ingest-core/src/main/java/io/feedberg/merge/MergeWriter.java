@@ -2,13 +2,16 @@ package io.feedberg.merge;
 
 import io.feedberg.storage.Parallel;
 import io.feedberg.storage.Rewrite;
+import io.feedberg.storage.RowFiles;
 import io.feedberg.table.Columns;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.avro.util.Utf8;
@@ -17,8 +20,9 @@ import org.apache.iceberg.data.Record;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes a plan's files: first each file with an edited row again, then a new file for each day
- * that gains rows. A file that only has new neighbours is left alone.
+ * Writes a plan's files: first each file with an edited row again, along with what its day has
+ * gained, then a new file for each other day that gains rows. A file that only has new neighbours
+ * is left alone.
  */
 final class MergeWriter {
   /** Rows that an edit moves to another day wait in memory, up to about this much of the heap. */
@@ -50,35 +54,56 @@ final class MergeWriter {
   }
 
   void write(MergePlan plan) {
-    Parallel.forEach(
-        List.copyOf(plan.edits().keySet()),
-        file -> edit(file, Objects.requireNonNull(plan.edits().get(file))));
     plan.inserts().forEach(change -> gain(change.version().stamp().day()).inserts.add(change));
+    // Edits mostly move entries forwards, so the earlier days go first.
+    Parallel.forEach(
+        plan.edits().entrySet().stream()
+            .sorted(Comparator.comparingInt(edit -> dayOf(edit.getValue())))
+            .toList(),
+        edit -> edit(edit.getKey(), edit.getValue()));
     Parallel.forEach(gains.values().stream().flatMap(MergeWriter::fileSized).toList(), this::write);
+  }
+
+  private static int dayOf(Map<Integer, Change> changes) {
+    return Objects.requireNonNull(changes.values().iterator().next().stored()).stamp().day();
   }
 
   private void edit(FileScanTask file, Map<Integer, Change> changes) {
     AtomicInteger next = new AtomicInteger();
     rewrite.write(
-        rows ->
-            rewrite.remove(
-                file,
-                stored -> {
-                  Change change = changes.get(next.getAndIncrement());
-                  if (change == null) {
-                    rows.accept(stored);
-                    return;
-                  }
-                  Stored before = Objects.requireNonNull(change.stored());
-                  index.remove(before);
-                  Record row = reviser.revise(change, stored);
-                  int day = note(row).stamp().day();
-                  if (day == before.stamp().day()) {
-                    rows.accept(row);
-                  } else {
-                    move(row, day);
-                  }
-                }));
+        rows -> {
+          rewrite.remove(
+              file,
+              stored -> {
+                Change change = changes.get(next.getAndIncrement());
+                if (change == null) {
+                  rows.accept(stored);
+                } else {
+                  revise(change, RowFiles.decode(stored), rows);
+                }
+              });
+          write(takeSmallGain(dayOf(changes)), rows);
+        });
+  }
+
+  private void revise(Change change, Record stored, Consumer<Record> sameDay) {
+    Stored before = Objects.requireNonNull(change.stored());
+    index.remove(before);
+    Record row = reviser.revise(change, stored);
+    int day = note(row).stamp().day();
+    if (day == before.stamp().day()) {
+      sameDay.accept(row);
+    } else {
+      move(row, day);
+    }
+  }
+
+  /** A large one is left to be written side by side with others. */
+  private synchronized Gain takeSmallGain(int day) {
+    Gain gain = gains.get(day);
+    return gain != null && gain.inserts.size() < Rewrite.FILE_ROWS / 2 && gains.remove(day) != null
+        ? gain
+        : new Gain();
   }
 
   private synchronized void move(Record row, int day) {
@@ -88,8 +113,10 @@ final class MergeWriter {
       movedBytes += sizeOf(row.get(position));
     }
     if (movedBytes > MOVED_BYTES) {
-      gains.values().forEach(this::write);
-      gains.clear();
+      for (Gain gain : gains.values()) {
+        rewrite.write(gain.moved::forEach);
+        gain.moved.clear();
+      }
       movedBytes = 0;
     }
   }
@@ -117,15 +144,16 @@ final class MergeWriter {
   }
 
   private void write(Gain gain) {
-    rewrite.write(
-        rows -> {
-          gain.moved.forEach(rows);
-          for (Change insert : gain.inserts) {
-            Record row = reviser.revise(insert, null);
-            note(row);
-            rows.accept(row);
-          }
-        });
+    rewrite.write(rows -> write(gain, rows));
+  }
+
+  private void write(Gain gain, Consumer<Record> rows) {
+    gain.moved.forEach(rows);
+    for (Change insert : gain.inserts) {
+      Record row = reviser.revise(insert, null);
+      note(row);
+      rows.accept(row);
+    }
   }
 
   private Stored note(Record row) {

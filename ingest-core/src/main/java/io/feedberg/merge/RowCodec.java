@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
-import org.apache.iceberg.util.DateTimeUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,7 +45,7 @@ final class RowCodec {
     String title = null;
     bodies.putInt(row.cells().size());
     for (Row.Cell cell : row.cells()) {
-      Slot slot = slots.computeIfAbsent(cell.field(), this::newSlot);
+      Slot slot = slotOf(cell.field());
       int cellStart = bodies.putInt(slot.position).size();
       bodies.putLong(slot.nameHash).putTexts(cell.values());
       if (cell.field().hashed()) {
@@ -64,9 +63,14 @@ final class RowCodec {
     heads.putTime(row.published()).putTime(row.updated()).putInt(bodies.size() - start);
   }
 
-  private Slot newSlot(Field field) {
-    fields.add(field);
-    return new Slot(fields.size() - 1, Digest.of(field.name()).low());
+  private Slot slotOf(Field field) {
+    Slot slot = slots.get(field);
+    if (slot == null) {
+      slot = new Slot(fields.size(), Digest.of(field.name()).low());
+      slots.put(field, slot);
+      fields.add(field);
+    }
+    return slot;
   }
 
   private static @Nullable String valueOf(Row.Cell cell, String key, @Nullable String otherwise) {
@@ -99,9 +103,7 @@ final class RowCodec {
   }
 
   private static String hashed(@Nullable Instant time, Shape.DateRole role) {
-    return time == null || role != Shape.DateRole.HASHED
-        ? " "
-        : " " + DateTimeUtil.microsFromInstant(time);
+    return time == null || role != Shape.DateRole.HASHED ? " " : " " + Bytes.micros(time);
   }
 
   static Row decode(Version version) {

@@ -1,11 +1,15 @@
 package io.feedberg.merge;
 
 import io.feedberg.poll.Intake;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +31,7 @@ public final class Spool implements AutoCloseable {
   private final Path folder = Path.of(System.getProperty("java.io.tmpdir"));
   private long size;
   private final AtomicLong documents = new AtomicLong();
-  private @Nullable RandomAccessFile file;
+  private volatile @Nullable RandomAccessFile file;
 
   /** Starts on a document, and hands it on if it is accepted. */
   public Intake.Staging stage(Consumer<Load> accepted) {
@@ -52,13 +56,17 @@ public final class Spool implements AutoCloseable {
     return new Extent(this, offset, bytes.size());
   }
 
-  private synchronized byte[] read(long offset, int length) {
+  /** Only the merge reads, so here a channel is safe, and its readers need not take turns. */
+  private byte[] read(long offset, int length) {
     try {
-      byte[] bytes = new byte[length];
-      RandomAccessFile in = file();
-      in.seek(offset);
-      in.readFully(bytes);
-      return bytes;
+      ByteBuffer bytes = ByteBuffer.allocate(length);
+      FileChannel in = Objects.requireNonNull(file).getChannel();
+      while (bytes.hasRemaining()) {
+        if (in.read(bytes, offset + bytes.position()) < 0) {
+          throw new EOFException();
+        }
+      }
+      return bytes.array();
     } catch (IOException e) {
       throw new UncheckedIOException("Cannot read from the temporary folder " + folder, e);
     }

@@ -71,10 +71,7 @@ public record Stamp(
   }
 
   private long look(long link, long title) {
-    long time =
-        published == null
-            ? 0
-            : published.getEpochSecond() * 1_000_000 + published.getNano() / 1_000;
+    long time = published == null ? 0 : Bytes.micros(published);
     return (link * 31 + title) * 31 + time * 0x9E3779B97F4A7C15L;
   }
 

@@ -7,7 +7,7 @@ import io.feedberg.merge.MergeWatch;
 import io.feedberg.merge.Spool;
 import io.feedberg.poll.Poller;
 import io.feedberg.schema.Field;
-import java.util.ArrayList;
+import io.feedberg.storage.Parallel;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -53,6 +53,9 @@ public final class LocalEngine implements Engine {
                   return backlog;
                 } finally {
                   backlog.close();
+                  // Hanging up on hundreds of hosts need not wait for the merge, nor delay the
+                  // run's end.
+                  poller.close();
                 }
               });
       try {
@@ -104,18 +107,14 @@ public final class LocalEngine implements Engine {
 
   /** Each entry's versions fall into one slice, so the slices can be merged one after another. */
   private static List<Incoming> slice(Backlog.Batch batch, int slice, int slices) {
-    List<Incoming> feeds = new ArrayList<>();
-    batch
-        .loads()
-        .forEach(
-            (feed, loads) ->
-                feeds.add(
-                    Incoming.of(
-                        feed,
-                        loads.stream()
-                            .flatMap(Load::versions)
-                            .filter(version -> version.slice(slices) == slice))));
-    return feeds;
+    return Parallel.map(
+        List.copyOf(batch.loads().entrySet()),
+        feed ->
+            Incoming.of(
+                feed.getKey(),
+                feed.getValue().stream()
+                    .flatMap(Load::versions)
+                    .filter(version -> version.slice(slices) == slice)));
   }
 
   private static final class Watch implements MergeWatch {

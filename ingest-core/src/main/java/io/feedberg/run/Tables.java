@@ -45,6 +45,9 @@ final class Tables implements AutoCloseable {
       known.complete(Known.NOTHING);
     }
     open = Background.start("feedberg-catalog", this::load);
+    if (!request.dryRun()) {
+      var unused = known.thenRun(Rehearsal::start);
+    }
     var unused =
         open.exceptionally(
             failure -> {

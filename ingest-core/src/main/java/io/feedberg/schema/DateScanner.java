@@ -17,6 +17,7 @@ final class DateScanner {
   private static final String CJK_UNITS = "年月日년월일号";
 
   private final String text;
+  private final char[] letters;
   private final ZoneId home;
   private final DateParts parts = new DateParts();
   private int at;
@@ -31,6 +32,7 @@ final class DateScanner {
 
   private DateScanner(String text, ZoneId home) {
     this.text = text;
+    this.letters = text.toCharArray();
     this.home = home;
   }
 
@@ -56,7 +58,7 @@ final class DateScanner {
     if (digits > 8 && digits != 14 && !(digits == 12 && text.startsWith("20"))) {
       return epoch(digits);
     }
-    while (at < text.length()) {
+    while (at < letters.length) {
       if (!token()) {
         return null;
       }
@@ -75,13 +77,13 @@ final class DateScanner {
     at = secondDigits + (peek(secondDigits) == '.' ? 1 : 0);
     fraction();
     LocalDateTime utc = LocalDateTime.ofEpochSecond(seconds, nano, ZoneOffset.UTC);
-    return at < text.length()
+    return at < letters.length
         ? null
         : WrittenDate.of(utc.toLocalDate(), utc.toLocalTime(), ZoneOffset.UTC);
   }
 
   private boolean token() {
-    char c = text.charAt(at);
+    char c = letters[at];
     if (digitsAt(at) > 0) {
       return number();
     }
@@ -131,7 +133,7 @@ final class DateScanner {
     hour = take(digitsAt(at));
     if (!clockSeparator(":.h時时点시")) {
       // An hour alone needs something to show that it is one: 9 PM, 9 Uhr or 9時.
-      boolean marked = at < text.length();
+      boolean marked = at < letters.length;
       skipIf("時时点시".indexOf(peek(at)) >= 0);
       return marked;
     }
@@ -178,7 +180,7 @@ final class DateScanner {
   }
 
   private boolean offset() {
-    int sign = text.charAt(at++) == '+' ? 1 : -1;
+    int sign = letters[at++] == '+' ? 1 : -1;
     int width = digitsAt(at);
     if (width > 4 || offset != null) {
       return false;
@@ -196,7 +198,7 @@ final class DateScanner {
   /** A comment counts only where it is a zone, and the date has no other. */
   private boolean comment() {
     int start = ++at;
-    while (at < text.length() && ")]）".indexOf(text.charAt(at)) < 0) {
+    while (at < letters.length && ")]）".indexOf(letters[at]) < 0) {
       at++;
     }
     if (namedZone == null && offset == null) {
@@ -236,7 +238,7 @@ final class DateScanner {
 
   private boolean zone(int start) {
     if (peek(at) == '/') {
-      while (at < text.length() && peek(at) != ' ') {
+      while (at < letters.length && peek(at) != ' ') {
         at++;
       }
     }
@@ -267,12 +269,12 @@ final class DateScanner {
   }
 
   private char peek(int index) {
-    return index < text.length() ? text.charAt(index) : '\0';
+    return index < letters.length ? letters[index] : '\0';
   }
 
   private int digitsAt(int index) {
     int end = index;
-    while (peek(end) >= '0' && peek(end) <= '9') {
+    while (end < letters.length && letters[end] >= '0' && letters[end] <= '9') {
       end++;
     }
     return end - index;
@@ -281,7 +283,7 @@ final class DateScanner {
   private int take(int width) {
     int value = 0;
     for (int i = 0; i < width; i++) {
-      value = value * 10 + text.charAt(at++) - '0';
+      value = value * 10 + letters[at++] - '0';
     }
     return value;
   }

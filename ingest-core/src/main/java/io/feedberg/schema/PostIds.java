@@ -15,6 +15,9 @@ public final class PostIds {
 
   /** A URL loses its tracking parameters and its choice of scheme. Other text stays as it is. */
   public static String canonical(String id) {
+    if (isCanonical(id)) {
+      return id;
+    }
     int host =
         id.regionMatches(true, 0, "https://", 0, 8)
             ? 8
@@ -30,6 +33,20 @@ public final class PostIds {
     appendUntracked(url, '?', id.substring(query, fragment));
     appendUntracked(url, '#', id.substring(fragment));
     return url.toString();
+  }
+
+  /** Most are, and each is asked about several times. */
+  private static boolean isCanonical(String id) {
+    if (!id.startsWith("https://") || id.indexOf('?') >= 0 || id.indexOf('#') >= 0) {
+      return false;
+    }
+    for (int i = "https://".length(); i < id.length(); i++) {
+      char c = id.charAt(i);
+      if (c == '/' || c > 'z' || (c >= 'A' && c <= 'Z')) {
+        return c == '/';
+      }
+    }
+    return true;
   }
 
   private static int indexOrEnd(String text, char wanted, int end) {

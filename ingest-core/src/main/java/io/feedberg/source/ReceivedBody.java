@@ -6,7 +6,6 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.feedberg.config.FeedException;
 import java.io.BufferedInputStream;
-import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,7 +15,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
+import org.apache.commons.io.output.UnsynchronizedByteArrayOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +27,7 @@ final class ReceivedBody implements Payload.Body {
   private static final long DISK_RESERVE = 64L << 20;
   private static final long BYTES_BETWEEN_DISK_CHECKS = 8L << 20;
 
-  private byte[] memory = new byte[0];
+  private UnsynchronizedByteArrayOutputStream memory = buffer();
   private @Nullable FileChannel disk;
   private @Nullable Path namedCopy;
   private long size;
@@ -36,7 +35,7 @@ final class ReceivedBody implements Payload.Body {
 
   void append(byte[] bytes, int count) {
     if (size + count <= MEMORY_BYTES) {
-      appendInMemory(bytes, count);
+      memory.write(bytes, 0, count);
     } else {
       try {
         appendOnDisk(bytes, count);
@@ -47,19 +46,16 @@ final class ReceivedBody implements Payload.Body {
     size += count;
   }
 
-  private void appendInMemory(byte[] bytes, int count) {
-    int needed = (int) size + count;
-    if (needed > memory.length) {
-      memory = Arrays.copyOf(memory, Math.min(MEMORY_BYTES, Math.max(needed, 2 * memory.length)));
-    }
-    System.arraycopy(bytes, 0, memory, (int) size, count);
+  /** It grows, and is read, without copying. */
+  private static UnsynchronizedByteArrayOutputStream buffer() {
+    return UnsynchronizedByteArrayOutputStream.builder().setBufferSize(1 << 12).get();
   }
 
   private void appendOnDisk(byte[] bytes, int count) throws IOException {
     if (disk == null) {
       disk = FileChannel.open(temporaryFile(), READ, WRITE, DELETE_ON_CLOSE);
-      writeFully(disk, ByteBuffer.wrap(memory, 0, (int) size));
-      memory = new byte[0];
+      writeFully(disk, ByteBuffer.wrap(memory.toByteArray()));
+      memory = buffer();
     }
     if (size >= nextDiskCheck) {
       nextDiskCheck += BYTES_BETWEEN_DISK_CHECKS;
@@ -88,9 +84,7 @@ final class ReceivedBody implements Payload.Body {
 
   @Override
   public InputStream open() {
-    return disk == null
-        ? new ByteArrayInputStream(memory, 0, (int) size)
-        : new BufferedInputStream(new Cursor(disk));
+    return disk == null ? memory.toInputStream() : new BufferedInputStream(new Cursor(disk));
   }
 
   @Override

@@ -2,6 +2,8 @@ package io.feedberg.storage;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.HashSet;
+import java.util.Set;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Schema;
@@ -12,6 +14,7 @@ import org.apache.iceberg.data.Record;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.DataWriter;
 import org.apache.iceberg.io.OutputFile;
+import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,9 +34,28 @@ final class DirectRowFiles implements RowFiles {
 
   @Override
   public CloseableIterable<Record> read(FileScanTask file, Schema projection) {
+    return read(file, projection, Set.of());
+  }
+
+  /** A partition's value is taken from the text, so that is decoded. */
+  @Override
+  public CloseableIterable<Record> readToCopy(FileScanTask file, Schema projection) {
+    Set<Integer> encoded = new HashSet<>();
+    for (Types.NestedField column : projection.columns()) {
+      if (column.type().equals(Types.StringType.get())
+          && table.spec().getFieldsBySourceId(column.fieldId()).isEmpty()) {
+        encoded.add(column.fieldId());
+      }
+    }
+    return read(file, projection, encoded);
+  }
+
+  private CloseableIterable<Record> read(
+      FileScanTask file, Schema projection, Set<Integer> encoded) {
     if (file.file().format() == FileFormat.PARQUET && file.deletes().isEmpty()) {
       try {
-        ParquetRows rows = new ParquetRows(table.io().newInputFile(file.file()), projection);
+        ParquetRows rows =
+            new ParquetRows(table.io().newInputFile(file.file()), projection, encoded);
         if (rows.isReadable()) {
           return rows;
         }

@@ -3,17 +3,23 @@ package io.feedberg.storage;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.apache.iceberg.util.ThreadPools;
 
 /** Works on many files at once: more than there are cores, since much of it is waiting. */
 public final class Parallel {
   private static final long HEAP_PER_THREAD = 96L << 20;
+  private static final int THREADS = threads();
   private static final ExecutorService POOL =
-      ThreadPools.newFixedThreadPool("feedberg-files", threads());
+      ThreadPools.newFixedThreadPool("feedberg-files", THREADS);
 
   private Parallel() {}
 
@@ -24,27 +30,40 @@ public final class Parallel {
             2, Math.min(2 + runtime.availableProcessors(), runtime.maxMemory() / HEAP_PER_THREAD));
   }
 
+  /** The results, in the order of their items. */
+  public static <T, R> List<R> map(List<T> items, Function<T, R> function) {
+    AtomicReferenceArray<R> results = new AtomicReferenceArray<>(items.size());
+    List<Integer> positions = IntStream.range(0, items.size()).boxed().toList();
+    forEach(positions, position -> results.set(position, function.apply(items.get(position))));
+    return positions.stream().map(results::get).toList();
+  }
+
+  public static void run(Runnable... actions) {
+    forEach(List.of(actions), Runnable::run);
+  }
+
   /** Returns when no action is running any more. After one has failed, no further one starts. */
   public static <T> void forEach(Collection<T> items, Consumer<T> action) {
     if (items.size() == 1) {
       items.forEach(action);
       return;
     }
+    Queue<T> left = new ConcurrentLinkedQueue<>(items);
     AtomicReference<Throwable> failure = new AtomicReference<>();
+    Runnable worker =
+        () -> {
+          try {
+            for (T item = left.poll(); item != null; item = left.poll()) {
+              action.accept(item);
+            }
+          } catch (RuntimeException | Error e) {
+            left.clear();
+            failure.compareAndSet(null, e);
+          }
+        };
     List<CompletableFuture<Void>> work = new ArrayList<>();
-    for (T item : items) {
-      work.add(
-          CompletableFuture.runAsync(
-              () -> {
-                try {
-                  if (failure.get() == null) {
-                    action.accept(item);
-                  }
-                } catch (RuntimeException | Error e) {
-                  failure.compareAndSet(null, e);
-                }
-              },
-              POOL));
+    while (work.size() < Math.min(items.size(), THREADS)) {
+      work.add(CompletableFuture.runAsync(worker, POOL));
     }
     work.forEach(CompletableFuture::join);
     if (failure.get() instanceof RuntimeException e) {

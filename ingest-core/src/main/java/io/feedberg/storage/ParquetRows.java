@@ -3,6 +3,7 @@ package io.feedberg.storage;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.NoSuchElementException;
+import java.util.Set;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.data.parquet.GenericParquetReaders;
@@ -34,10 +35,13 @@ final class ParquetRows implements CloseableIterable<Record> {
 
   private final ParquetFileReader file;
   private final Schema projection;
+  private final EncodedText encoded;
 
-  ParquetRows(InputFile input, Schema projection) throws IOException {
+  /** The text of the {@code encoded} columns stays in UTF-8. */
+  ParquetRows(InputFile input, Schema projection, Set<Integer> encoded) throws IOException {
     this.file = ParquetFileReader.open(new ParquetStreams.Input(wholeIfSmall(input)), OPTIONS);
     this.projection = projection;
+    this.encoded = new EncodedText(projection, encoded);
   }
 
   private static InputFile wholeIfSmall(InputFile input) throws IOException {
@@ -62,7 +66,8 @@ final class ParquetRows implements CloseableIterable<Record> {
   public CloseableIterator<Record> iterator() {
     MessageType type = file.getFileMetaData().getSchema();
     file.setRequestedSchema(ParquetSchemaUtil.pruneColumns(type, projection));
-    ParquetValueReader<Record> values = GenericParquetReaders.buildReader(projection, type);
+    ParquetValueReader<Record> values =
+        GenericParquetReaders.buildReader(encoded.asBytes(), encoded.asBytes(type));
     return new CloseableIterator<>() {
       private long inFile = file.getRecordCount();
       private long inGroup;
@@ -84,7 +89,7 @@ final class ParquetRows implements CloseableIterable<Record> {
         }
         inFile--;
         inGroup--;
-        return values.read(null);
+        return encoded.restore(values.read(null));
       }
 
       @Override

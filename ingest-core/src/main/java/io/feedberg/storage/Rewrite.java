@@ -63,10 +63,13 @@ public final class Rewrite {
     removed.add(file.file());
   }
 
-  /** Takes a file out of the table, and hands over its live rows in the current schema. */
+  /**
+   * Takes a file out of the table, and hands over its live rows in the current schema. They are fit
+   * for writing; to look at one, {@linkplain RowFiles#decode decode} it first.
+   */
   public void remove(FileScanTask file, Consumer<Record> rows) {
     remove(file);
-    files.forEach(file, table.schema(), rows);
+    RowFiles.drain(file, files.readToCopy(file, table.schema()), rows);
   }
 
   /** Writes the rows that the source produces. A file is open for each partition that they span. */
@@ -97,9 +100,9 @@ public final class Rewrite {
     commit(update, summary);
   }
 
-  private static void commit(SnapshotUpdate<?> update, Map<String, String> summary) {
+  private void commit(SnapshotUpdate<?> update, Map<String, String> summary) {
     summary.forEach(update::set);
-    update.commit();
+    ManifestThreads.commit(table, update);
   }
 
   /** Each manifest then covers a narrow range of days, and most scans can skip it. */

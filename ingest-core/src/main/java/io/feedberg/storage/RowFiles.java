@@ -27,11 +27,30 @@ public interface RowFiles {
    */
   CloseableIterable<Record> read(FileScanTask file, Schema projection);
 
+  /** The same, but text that is only to be written again may stay {@linkplain #decode encoded}. */
+  default CloseableIterable<Record> readToCopy(FileScanTask file, Schema projection) {
+    return read(file, projection);
+  }
+
+  /** Makes a row that was read to be copied like any other. */
+  static Record decode(Record row) {
+    for (int position = 0; position < row.size(); position++) {
+      if (row.get(position) instanceof CharSequence text) {
+        row.set(position, text.toString());
+      }
+    }
+    return row;
+  }
+
   DataWriter<Record> write(OutputFile file, @Nullable StructLike partition);
 
   /** Hands over each live row, and closes the file. */
   default void forEach(FileScanTask file, Schema projection, Consumer<Record> action) {
-    try (CloseableIterable<Record> rows = read(file, projection)) {
+    drain(file, read(file, projection), action);
+  }
+
+  static void drain(FileScanTask file, CloseableIterable<Record> rows, Consumer<Record> action) {
+    try (rows) {
       rows.forEach(action);
     } catch (IOException e) {
       throw new UncheckedIOException("Cannot read " + file.file().location(), e);

@@ -24,7 +24,8 @@ public final class Scans {
   }
 
   public static List<FileScanTask> files(TableScan scan) {
-    try (CloseableIterable<FileScanTask> tasks = scan.ignoreResiduals().planFiles()) {
+    try (CloseableIterable<FileScanTask> tasks =
+        ManifestThreads.of(scan).ignoreResiduals().planFiles()) {
       List<FileScanTask> files = new ArrayList<>();
       tasks.forEach(files::add);
       return files;

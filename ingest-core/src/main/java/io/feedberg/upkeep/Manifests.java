@@ -1,5 +1,6 @@
 package io.feedberg.upkeep;
 
+import io.feedberg.storage.ManifestThreads;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -48,7 +49,7 @@ record Manifests(Set<String> small) {
     // A few files share one manifest whatever their days, or sparse years would never be joined.
     rewrite.clusterBy(file -> files > 8 * SMALL_FILES ? range(file) : 0);
     summary.forEach(rewrite::set);
-    rewrite.commit();
+    ManifestThreads.commit(table, rewrite);
   }
 
   private static int range(DataFile file) {

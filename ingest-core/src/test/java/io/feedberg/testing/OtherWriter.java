@@ -31,7 +31,9 @@ public final class OtherWriter {
         draft -> {
           Rewrite rewrite = new Rewrite(draft);
           for (FileScanTask file : Scans.files(table, Expressions.alwaysTrue())) {
-            rewrite.write(rows -> rewrite.remove(file, change.andThen(rows)));
+            rewrite.write(
+                rows ->
+                    rewrite.remove(file, row -> change.andThen(rows).accept(RowFiles.decode(row))));
           }
           rewrite.overwrite(Map.of());
           return rewrite;

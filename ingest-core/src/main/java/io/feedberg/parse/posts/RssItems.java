@@ -1,10 +1,12 @@
 package io.feedberg.parse.posts;
 
+import com.rometools.rome.feed.module.Extendable;
 import com.rometools.rome.feed.rss.Guid;
 import com.rometools.rome.feed.rss.Item;
 import com.rometools.rome.io.impl.RSS20Parser;
 import io.feedberg.parse.Entry;
 import io.feedberg.parse.posts.markup.Node;
+import java.util.List;
 import java.util.Locale;
 import org.jdom2.Element;
 import org.jdom2.Namespace;
@@ -26,6 +28,13 @@ final class RssItems extends RSS20Parser {
     draft.add(Entry.SUMMARY, item.getDescription().getValue());
     draft.add(Entry.CONTENT, item.getContent().getValue());
     item.getCategories().forEach(category -> draft.add(Entry.CATEGORIES, category.getValue()));
+  }
+
+  /** Rome would copy what it does not know. Extensions are read from the document itself. */
+  @Override
+  protected List<Element> extractForeignMarkup(
+      Element element, Extendable extendable, Namespace own) {
+    return List.of();
   }
 
   private static String permalink(Guid guid) {

@@ -1,5 +1,6 @@
 package io.feedberg.parse.posts.markup;
 
+import io.feedberg.parse.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +17,7 @@ public final class Node implements Content {
   private final String writtenName;
   private final Map<String, String> attributes;
   private final List<String> bases;
-  private final List<Content> content = new ArrayList<>(2);
+  private final ArrayList<Content> content = new ArrayList<>(2);
   private boolean unclosed;
 
   public Node(String name) {
@@ -83,8 +84,8 @@ public final class Node implements Content {
   /** The first child that holds anything, trying each of the names in turn. */
   public @Nullable Node first(String... names) {
     for (String wanted : names) {
-      for (Content piece : content) {
-        if (piece instanceof Node child && child.name.equals(wanted) && !child.isBlank()) {
+      for (int i = 0; i < content.size(); i++) {
+        if (content.get(i) instanceof Node child && child.name.equals(wanted) && !child.isBlank()) {
           return child;
         }
       }

@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The namespace prefixes and {@code xml:base} values in force at an element. */
@@ -22,6 +23,7 @@ final class Scope {
   private final @Nullable Scope parent;
   private final Map<String, String> bindings = new HashMap<>();
   private final Map<String, String> elementNames = new HashMap<>();
+  private final Function<String, String> resolver = this::resolve;
   private List<String> bases = List.of();
 
   Scope(Prefixes prefixes) {
@@ -85,11 +87,19 @@ final class Scope {
   }
 
   String elementName(String written) {
-    return elementNames.computeIfAbsent(written, this::resolve);
+    return elementNames.computeIfAbsent(written, resolver);
   }
 
   Node node(String written, Map<String, String> attributes) {
-    Map<String, String> resolved = attributes.isEmpty() ? Map.of() : new LinkedHashMap<>();
+    return new Node(
+        elementName(written),
+        written,
+        attributes.isEmpty() ? Map.of() : resolved(attributes),
+        bases);
+  }
+
+  private Map<String, String> resolved(Map<String, String> attributes) {
+    Map<String, String> resolved = new LinkedHashMap<>();
     attributes.forEach(
         (name, value) -> {
           if (!isScoping(name)) {
@@ -97,7 +107,7 @@ final class Scope {
             resolved.put(resolved.containsKey(key) ? name : key, value);
           }
         });
-    return new Node(elementName(written), written, resolved, bases);
+    return resolved;
   }
 
   private String resolve(String written) {

@@ -55,13 +55,15 @@ final class Splitter {
     }
     Bounds.checkDepth(open.size());
     bounds.admit(written);
-    attributes.keySet().forEach(bounds::admit);
+    if (!attributes.isEmpty()) {
+      attributes.keySet().forEach(bounds::admit);
+    }
     Open parent = open.element();
     if (kind == Kind.UNKNOWN && !startsDocument(written, attributes)) {
       open.push(parent);
       return;
     }
-    Scope scope = parent.scope().within(attributes);
+    Scope scope = attributes.isEmpty() ? parent.scope() : parent.scope().within(attributes);
     Bounds.checkNames(prefixes.count());
     Node node = scope.node(written, attributes);
     open.push(new Open(node.name(), scope));

@@ -57,8 +57,10 @@ final class Subtree {
 
   private static long sizeOf(Node node) {
     long size = Bounds.NODE_CHARS;
-    for (String value : node.attributes().values()) {
-      size += Bounds.NODE_CHARS + value.length();
+    if (!node.attributes().isEmpty()) {
+      for (String value : node.attributes().values()) {
+        size += Bounds.NODE_CHARS + value.length();
+      }
     }
     return size;
   }

@@ -1,0 +1,40 @@
+package io.feedberg.run;
+
+import io.feedberg.config.CatalogSettings;
+import io.feedberg.poll.FeedState;
+import io.feedberg.table.Lake;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/**
+ * Commits one row to a table in memory. A JVM's first commit takes a tenth of a second to set up,
+ * and this pays for it while a run is still waiting for its catalog and its feeds.
+ */
+final class Rehearsal {
+  private static final AtomicBoolean DUE = new AtomicBoolean(true);
+
+  private Rehearsal() {}
+
+  /** Returns at once, and does nothing the second time. Nobody depends on its outcome. */
+  static void start() {
+    if (DUE.getAndSet(false)) {
+      var unused = Background.start("feedberg-rehearsal", Rehearsal::commit);
+    }
+  }
+
+  private static Lake commit() {
+    try (Lake lake = Lake.inMemory(CatalogSettings.embedded(""))) {
+      Instant never = Instant.EPOCH;
+      FeedState state = FeedState.NEW;
+      new FeedTable(lake)
+          .rows()
+          .upsert(
+              List.of(
+                  new FeedStatus(
+                      "", never, never, never, never, null, state.health(), "", state.seen(), "")),
+              (fresh, stored) -> true);
+      return lake;
+    }
+  }
+}
