@@ -58,9 +58,10 @@ public final class CsvRecords implements Document.Records {
               + opening(text)
               + "\"");
     }
-    if (!layout.namesKey() && CsvRow.isNumber(layout.header().cell(0))) {
+    if (!layout.namesKey() && HeaderLikeness.isRecord(layout.header(), layout.body())) {
       throw new FeedException(
-          "the file has no header: row %d has values where the columns' names should be"
+          ("the file has no header: row %d has values where the columns' names should be"
+                  + " (if those are the names, set `key` to one of them)")
               .formatted(layout.header().number()));
     }
     return new CsvRecords(text, layout);

@@ -13,7 +13,9 @@ import org.jspecify.annotations.Nullable;
  */
 record CsvRow(long number, List<String> cells, int width, @Nullable String fault) {
   private static final Pattern TOTAL =
-      Pattern.compile("(?i)(grand )?(total[es]?|totaal|sum|summe|gesamt):?");
+      Pattern.compile(
+          "(?i)((grand )?(total[es]?|totaal|sum|summe|gesamt)"
+              + "|trailer|trl|eof|end of file|(record|row)[ _]?count):?");
   private static final Pattern NUMBER =
       Pattern.compile("[-+(]?\\p{Sc}? ?\\d[\\d.,:/'\\h\\p{Sc}%)-]*");
 
@@ -26,7 +28,7 @@ record CsvRow(long number, List<String> cells, int width, @Nullable String fault
     return index < cells.size() ? cells.get(index) : "";
   }
 
-  /** The word Total, and after it only figures. */
+  /** A word such as Total or TRAILER, and after it only figures. */
   boolean readsLikeTotals() {
     int first = 0;
     while (first < cells.size() && cells.get(first).isEmpty()) {
@@ -34,7 +36,7 @@ record CsvRow(long number, List<String> cells, int width, @Nullable String fault
     }
     String label = cell(first);
     return !label.isEmpty()
-        && "TtGgSs".indexOf(label.charAt(0)) >= 0
+        && "TtGgSsEeRr".indexOf(label.charAt(0)) >= 0
         && TOTAL.matcher(label).matches()
         && cells.stream().skip(first + 1L).allMatch(cell -> cell.isEmpty() || isNumber(cell));
   }

@@ -56,6 +56,26 @@ class BrokenMarkupTest {
   }
 
   @Test
+  void entriesAfterTheDocumentsEndAreRead() {
+    for (String more : List.of(rss(TWO), "\n<?xml version='1.0'?>" + rss(TWO), TWO + "</rss>")) {
+      assertThat(titles(entries(rss(ONE) + more))).as(more).containsExactly("One", "Two");
+    }
+  }
+
+  @Test
+  void aSecondDocumentThatCannotBeReadFailsTheFirst() {
+    assertThatThrownBy(() -> entries(rss(ONE) + "<rss><channel>" + TWO))
+        .hasMessageContaining("cut off");
+    assertThatThrownBy(() -> entries(rss(ONE) + Samples.atom("")))
+        .hasMessageContaining("a file of its own");
+  }
+
+  @Test
+  void aPageAfterTheDocumentIsHeldToNoLimit() {
+    assertThat(titles(entries(rss(ONE) + "<html>" + "<p>x".repeat(1_000)))).containsExactly("One");
+  }
+
+  @Test
   void aFaultMidwayHandsOverNoEntryTwice() {
     assertThat(titles(entries(rss(ONE + "<item><title>&nbsp;&</title></item>" + TWO))))
         .containsExactly("One", "\u00a0&", "Two");

@@ -71,10 +71,39 @@ class CsvRecordsTest {
     assertThat(rows("id\na|b\nc|d")).containsExactly("{id=[a|b]}", "{id=[c|d]}");
   }
 
-  @Test
-  void fileWithoutAHeaderIsRefused() {
-    assertThatThrownBy(() -> parse("a.csv", "1,rope\n2,tar", feed().key(WHOLE_RECORD)))
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "1,rope\n2,tar",
+        "rope,12\ntar,1.50",
+        "rope,2026-03-02\ntar,2026-03-04",
+        "A-1,rope\nA-20,tar",
+        "rope,2025\ntar,2026",
+        "quay,desk@harbour.example\npier,office@pier.example",
+        "rope,sold\ntar,sold\nnet,kept\noar,sold\nkeg,kept\nsail,kept"
+      })
+  void fileWithoutAHeaderIsRefused(String text) {
+    assertThatThrownBy(() -> parse("a.csv", text, feed().key(WHOLE_RECORD)))
         .hasMessageContaining("no header");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "port,2025,2026\nquay,12,14\npier,3,4",
+        "port,2026-01-01,2026-02-01\nquay,12,14\npier,3,4",
+        "port,q1,q2\nquay,12,14\nport,q1,q2\nport,q1,q2\npier,3,4"
+      })
+  void namesWithDigitsAreAHeader(String text) {
+    assertThat(shown(parse("a.csv", text, feed().key(WHOLE_RECORD)))).hasSize(2);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"TRAILER,1", "EOF,", "Record count:,1"})
+  void trailerIsNoRecord(String trailer) {
+    assertThat(rows("id,a\nb,2\n" + trailer))
+        .containsExactly(
+            "{id=[b], a=[2]}", "row 3: it is a line of totals below the table, not a record");
   }
 
   @Test

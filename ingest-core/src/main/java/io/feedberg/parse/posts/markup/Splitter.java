@@ -33,7 +33,10 @@ final class Splitter {
 
   private Kind kind = Kind.UNKNOWN;
   private String firstElement = "";
+
+  /** It is 0 before and after the root. */
   private int rootDepth;
+
   private boolean entriesEnded;
   private boolean mayNeedMending;
   private boolean done;
@@ -51,6 +54,12 @@ final class Splitter {
 
   void open(String written, Map<String, String> attributes) {
     if (done) {
+      return;
+    }
+    if (rootDepth == 0 && kind != Kind.UNKNOWN && !resumesDocument(written, attributes)) {
+      // What follows the root is mostly a cache's or a server's litter, and is held to no limit.
+      done = open.size() > Limits.NESTING;
+      open.push(open.element());
       return;
     }
     Bounds.checkDepth(open.size());
@@ -82,10 +91,28 @@ final class Splitter {
     return true;
   }
 
+  /** Files get joined, and templates end a feed too early. Their further entries count too. */
+  private boolean resumesDocument(String written, Map<String, String> attributes) {
+    Kind next = isEntry(written) ? kind : Roots.kindOf(written, attributes);
+    if (next != kind && next != Kind.UNKNOWN && next != Kind.HTML) {
+      throw new FeedException(
+          "a document of another format follows the end of this one: load each as a file of its own");
+    }
+    if (next == kind) {
+      rootDepth = open.size() + 1;
+      entriesEnded = false;
+    }
+    return next == kind;
+  }
+
+  private static boolean isEntry(String name) {
+    return name.equals("item") || name.equals("entry");
+  }
+
   private void place(Node node, String parent) {
     if (entry != null) {
       entry.open(node);
-    } else if (node.name().equals("item") || node.name().equals("entry")) {
+    } else if (isEntry(node.name())) {
       endHeading();
       confirm();
       entry = new Subtree(node, open.size(), Limits.ENTRY_CHARS);
@@ -141,7 +168,7 @@ final class Splitter {
       heading.close();
     }
     if (depth == rootDepth) {
-      finish();
+      endRoot();
     }
   }
 
@@ -175,14 +202,21 @@ final class Splitter {
     heading = null;
   }
 
-  /** Ends the document. Whatever follows its root is a cache's or a server's litter. */
-  void finish() {
-    if (kind == Kind.UNKNOWN) {
-      emit(new Part.Root(kind, firstElement));
-    } else if (!done && !entriesEnded) {
+  private void endRoot() {
+    if (!done && !entriesEnded) {
       throw Bounds.cutOff();
     }
     confirm();
+    rootDepth = 0;
+  }
+
+  /** Ends the text. */
+  void finish() {
+    if (kind == Kind.UNKNOWN) {
+      emit(new Part.Root(kind, firstElement));
+    } else {
+      endRoot();
+    }
     done = true;
   }
 
