@@ -49,6 +49,16 @@ class LocalEngineTest extends EngineBehaviour {
   }
 
   @Test
+  void dayWithAnEditAndNewEntriesStaysOneFile() {
+    bench.poll(item("a", "One", 1), item("b", "Marée 潮", 1));
+
+    bench.poll(item("a", "Edited", 1), item("b", "Marée 潮", 1), item("c", "Three", 1));
+
+    assertThat(bench.dataFiles()).hasSize(1);
+    assertThat(bench.show("id", "title")).containsExactly("a|Edited", "b|Marée 潮", "c|Three");
+  }
+
+  @Test
   void pollOpensOnlyTheDaysOfEditedEntries() throws IOException {
     bench.poll(item("a", "One", 1), item("b", "Two", 2));
     for (String file : bench.dataFiles()) {

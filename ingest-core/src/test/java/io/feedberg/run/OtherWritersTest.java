@@ -120,6 +120,18 @@ class OtherWritersTest {
   }
 
   @Test
+  void rewrittenRowsShareTheirPartitionByText() {
+    bench.table().updateSpec().removeField("published_day").addField("feed").commit();
+    bench.poll(item("d", "Four", 5), item("e", "Five", 5));
+    int files = bench.dataFiles().size();
+
+    bench.poll(item("d", "Edited", 5), item("e", "Five", 5));
+
+    assertThat(bench.dataFiles()).hasSize(files);
+    assertThat(bench.show("id", "title")).contains("d|Edited", "e|Five");
+  }
+
+  @Test
   void rowThatSomeoneMovedIsStillFoundAfterItsHistoryExpired() {
     OtherWriter.update(bench.table(), row -> row.setField("published", null));
     bench.table().expireSnapshots().expireOlderThan(Long.MAX_VALUE).commit();
