@@ -55,19 +55,31 @@ public final class JsonFeeds {
 
   private static void readHeadings(JsonParser json, Node headings) throws IOException {
     JsonTree tree = new JsonTree(json, HEADING_CHARS);
-    boolean hasItems = false;
+    int lists = 0;
     while (json.nextToken() == JsonToken.FIELD_NAME) {
       String name = json.currentName();
       JsonToken value = json.nextToken();
-      hasItems |= name.equals("items") && value == JsonToken.START_ARRAY;
+      lists += name.equals("items") && value == JsonToken.START_ARRAY ? 1 : 0;
       if (HEADINGS.contains(name)) {
         tree.readValue(headings, name);
       } else {
         json.skipChildren();
       }
     }
-    if (!hasItems) {
-      throw new FeedException("the JSON Feed has no list of `items`");
+    if (lists != 1) {
+      throw new FeedException(
+          "the JSON Feed has " + (lists == 0 ? "no" : "more than one") + " list of `items`");
+    } else if (isAnotherNext(json)) {
+      throw new FeedException(
+          "more JSON follows the end of the JSON Feed: load each as a file of its own");
+    }
+  }
+
+  private static boolean isAnotherNext(JsonParser json) throws IOException {
+    try {
+      return json.nextToken() != null && json.currentToken().isStructStart();
+    } catch (JsonProcessingException litter) {
+      return false;
     }
   }
 

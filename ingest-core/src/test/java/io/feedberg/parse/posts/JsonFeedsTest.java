@@ -80,6 +80,15 @@ class JsonFeedsTest {
   }
 
   @Test
+  void furtherItemsAreNeverPassedOver() {
+    String feed = "{\"items\": [{\"id\": 1}]}";
+    assertThatThrownBy(() -> parse(feed + "\n" + feed)).hasMessageContaining("a file of its own");
+    assertThatThrownBy(() -> parse("{\"items\": [], \"items\": [{\"id\": 1}]}"))
+        .hasMessageContaining("more than one");
+    assertThat(entries(parse(feed + "<!-- cached -->"))).hasSize(1);
+  }
+
+  @Test
   void aDocumentThatCannotBeReadSaysWhy() {
     assertThatThrownBy(() -> parse("{\"items\": [{\"id\": \"a")).hasMessageContaining("cut off");
     assertThatThrownBy(() -> parse("{\"items\":\n[{id}]}")).hasMessageContaining("line 2");
