@@ -4,6 +4,7 @@ import io.feedberg.schema.Field;
 import io.feedberg.storage.Draft;
 import io.feedberg.storage.Parallel;
 import io.feedberg.storage.Rewrite;
+import io.feedberg.storage.RowFiles;
 import io.feedberg.table.Columns;
 import io.feedberg.table.CommitSummary;
 import io.feedberg.table.History;
@@ -79,6 +80,7 @@ public final class LocalMerge {
     private final Merged.Position before;
     private final Map<String, String> refusals;
     private final Columns columns;
+    private final RowFiles files;
     private final Reviser reviser;
     private final KeyIndex index;
     private final MergePlan plan;
@@ -90,11 +92,12 @@ public final class LocalMerge {
       before = Merged.Position.of(table);
       refusals = SchemaEvolution.apply(draft, fields, runId);
       columns = new Columns(table);
+      files = RowFiles.of(table);
       reviser = new Reviser(columns, runId, Utf8::new);
       index = indexes.apply(draft);
       List<Incoming> admitted =
           feeds.stream().filter(incoming -> !refusals.containsKey(incoming.feed())).toList();
-      plan = MergePlan.of(table, admitted, index, reviser);
+      plan = MergePlan.of(table, files, admitted, index, reviser);
       Map<String, List<Change>> changes =
           plan.changes().collect(Collectors.groupingBy(change -> change.version().origin().feed()));
       admitted.forEach(
@@ -108,7 +111,7 @@ public final class LocalMerge {
       Counts total = counts.values().stream().reduce(Counts.NONE, Counts::plus);
       watch.planned(total.changed());
       if (total.changed() > 0) {
-        Rewrite rewrite = new Rewrite(draft);
+        Rewrite rewrite = new Rewrite(draft, files);
         new MergeWriter(rewrite, columns, reviser, index, watch).write(plan);
         CommitSummary summary =
             new CommitSummary(

@@ -37,7 +37,8 @@ record MergePlan(List<Change> inserts, Map<FileScanTask, Map<Integer, Change>> e
 
   private record Place(FileScanTask file, int row) {}
 
-  static MergePlan of(Table table, Collection<Incoming> feeds, KeyIndex index, Reviser reviser) {
+  static MergePlan of(
+      Table table, RowFiles files, Collection<Incoming> feeds, KeyIndex index, Reviser reviser) {
     Map<Long, List<Mark>> marks =
         index.isEmpty()
             ? Map.of()
@@ -45,7 +46,7 @@ record MergePlan(List<Change> inserts, Map<FileScanTask, Map<Integer, Change>> e
     Map<String, Doubts> doubts = new LinkedHashMap<>();
     feeds.forEach(incoming -> doubts.put(incoming.feed(), new Doubts(incoming, marks)));
 
-    Map<Stored, Place> places = lookUp(table, doubts);
+    Map<Stored, Place> places = lookUp(table, files, doubts);
     Map<String, List<Stored>> rows =
         places.keySet().stream().collect(Collectors.groupingBy(Stored::feed));
     MergePlan plan = new MergePlan(new ArrayList<>(), new IdentityHashMap<>());
@@ -57,7 +58,7 @@ record MergePlan(List<Change> inserts, Map<FileScanTask, Map<Integer, Change>> e
         plan.add(change, change.stored() == null ? null : places.get(change.stored()));
       }
     }
-    plan.dropIdlePatches(table, reviser);
+    plan.dropIdlePatches(table, files, reviser);
     return plan;
   }
 
@@ -69,7 +70,8 @@ record MergePlan(List<Change> inserts, Map<FileScanTask, Map<Integer, Change>> e
     }
   }
 
-  private static Map<Stored, Place> lookUp(Table table, Map<String, Doubts> doubts) {
+  private static Map<Stored, Place> lookUp(
+      Table table, RowFiles files, Map<String, Doubts> doubts) {
     Map<Stored, Place> places = Collections.synchronizedMap(new IdentityHashMap<>());
     SortedSet<Integer> days = new TreeSet<>();
     doubts.values().forEach(ofFeed -> days.addAll(ofFeed.days()));
@@ -86,7 +88,6 @@ record MergePlan(List<Change> inserts, Map<FileScanTask, Map<Integer, Change>> e
             Scans.among(columns.name(Column.FEED), feeds),
             during(columns.name(Column.PUBLISHED), days));
     Schema keys = Stored.projection(columns);
-    RowFiles files = RowFiles.of(table);
     Parallel.forEach(
         Scans.files(table, filter),
         file -> {
@@ -130,8 +131,7 @@ record MergePlan(List<Change> inserts, Map<FileScanTask, Map<Integer, Change>> e
     return TimeUnit.DAYS.toMicros(day);
   }
 
-  private void dropIdlePatches(Table table, Reviser reviser) {
-    RowFiles files = RowFiles.of(table);
+  private void dropIdlePatches(Table table, RowFiles files, Reviser reviser) {
     Parallel.forEach(
         edits.entrySet().stream()
             .filter(
@@ -143,13 +143,14 @@ record MergePlan(List<Change> inserts, Map<FileScanTask, Map<Integer, Change>> e
         file -> {
           Map<Integer, Change> changes = Objects.requireNonNull(edits.get(file));
           AtomicInteger next = new AtomicInteger();
-          files.forEach(
+          files.forEachToCopy(
               file,
               table.schema(),
               row ->
                   changes.computeIfPresent(
                       next.getAndIncrement(),
-                      (place, change) -> reviser.edits(change, row) ? change : null));
+                      (place, change) ->
+                          reviser.edits(change, RowFiles.decode(row)) ? change : null));
         });
     edits.values().removeIf(Map::isEmpty);
   }

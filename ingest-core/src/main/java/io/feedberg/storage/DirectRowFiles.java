@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Schema;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class DirectRowFiles implements RowFiles {
   private final Table table;
   private final RowFiles general;
+  private final ParquetOpener opener = new ParquetOpener();
   private ParquetAppender.@Nullable Layout layout;
 
   DirectRowFiles(Table table, RowFiles general) {
@@ -39,7 +41,7 @@ final class DirectRowFiles implements RowFiles {
 
   /** A partition's value is taken from the text, so that is decoded. */
   @Override
-  public CloseableIterable<Record> readToCopy(FileScanTask file, Schema projection) {
+  public void forEachToCopy(FileScanTask file, Schema projection, Consumer<Record> action) {
     Set<Integer> encoded = new HashSet<>();
     for (Types.NestedField column : projection.columns()) {
       if (column.type().equals(Types.StringType.get())
@@ -47,7 +49,7 @@ final class DirectRowFiles implements RowFiles {
         encoded.add(column.fieldId());
       }
     }
-    return read(file, projection, encoded);
+    RowFiles.drain(file, read(file, projection, encoded), action);
   }
 
   private CloseableIterable<Record> read(
@@ -55,7 +57,7 @@ final class DirectRowFiles implements RowFiles {
     if (file.file().format() == FileFormat.PARQUET && file.deletes().isEmpty()) {
       try {
         ParquetRows rows =
-            new ParquetRows(table.io().newInputFile(file.file()), projection, encoded);
+            new ParquetRows(opener.open(table.io().newInputFile(file.file())), projection, encoded);
         if (rows.isReadable()) {
           return rows;
         }

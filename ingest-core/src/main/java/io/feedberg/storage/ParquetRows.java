@@ -7,52 +7,26 @@ import java.util.Set;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.data.parquet.GenericParquetReaders;
-import org.apache.iceberg.inmemory.InMemoryInputFile;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.CloseableIterator;
-import org.apache.iceberg.io.IOUtil;
-import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.parquet.ParquetSchemaUtil;
 import org.apache.iceberg.parquet.ParquetValueReader;
-import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.column.page.PageReadStore;
-import org.apache.parquet.conf.PlainParquetConfiguration;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.schema.MessageType;
 
 /** One pass over a Parquet file's rows. */
 final class ParquetRows implements CloseableIterable<Record> {
-  /** Up to this size, one request for the file beats several for its footer and columns. */
-  private static final int SMALL_FILE_BYTES = 1 << 20;
-
-  private static final ParquetReadOptions OPTIONS =
-      ParquetReadOptions.builder(new PlainParquetConfiguration())
-          .withCodecFactory(new ZstdPages(ZstdPages.DEFAULT_LEVEL))
-          .withUseHadoopVectoredIo(false)
-          .usePageChecksumVerification(true)
-          .build();
-
   private final ParquetFileReader file;
   private final Schema projection;
   private final EncodedText encoded;
 
   /** The text of the {@code encoded} columns stays in UTF-8. */
-  ParquetRows(InputFile input, Schema projection, Set<Integer> encoded) throws IOException {
-    this.file = ParquetFileReader.open(new ParquetStreams.Input(wholeIfSmall(input)), OPTIONS);
+  ParquetRows(ParquetFileReader file, Schema projection, Set<Integer> encoded) {
+    this.file = file;
     this.projection = projection;
     this.encoded = new EncodedText(projection, encoded);
-  }
-
-  private static InputFile wholeIfSmall(InputFile input) throws IOException {
-    if (input.getLength() > SMALL_FILE_BYTES) {
-      return input;
-    }
-    try (var stream = input.newStream()) {
-      byte[] bytes = new byte[(int) input.getLength()];
-      IOUtil.readFully(stream, bytes, 0, bytes.length);
-      return new InMemoryInputFile(input.location(), bytes);
-    }
   }
 
   boolean isReadable() {

@@ -45,9 +45,14 @@ public final class Rewrite {
   private final Queue<DataFile> removed = new ConcurrentLinkedQueue<>();
 
   public Rewrite(Draft draft) {
+    this(draft, RowFiles.of(draft.table()));
+  }
+
+  /** For a change that was planned by reading through these files. */
+  public Rewrite(Draft draft, RowFiles files) {
     this.draft = draft;
+    this.files = files;
     table = draft.table();
-    files = RowFiles.of(table);
     locations = table.locationProvider();
     fileBytes = fileBytes(table);
   }
@@ -69,7 +74,7 @@ public final class Rewrite {
    */
   public void remove(FileScanTask file, Consumer<Record> rows) {
     remove(file);
-    RowFiles.drain(file, files.readToCopy(file, table.schema()), rows);
+    files.forEachToCopy(file, table.schema(), rows);
   }
 
   /** Writes the rows that the source produces. A file is open for each partition that they span. */

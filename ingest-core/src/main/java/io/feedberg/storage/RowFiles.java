@@ -27,9 +27,16 @@ public interface RowFiles {
    */
   CloseableIterable<Record> read(FileScanTask file, Schema projection);
 
+  DataWriter<Record> write(OutputFile file, @Nullable StructLike partition);
+
+  /** Hands over each live row, and closes the file. */
+  default void forEach(FileScanTask file, Schema projection, Consumer<Record> action) {
+    drain(file, read(file, projection), action);
+  }
+
   /** The same, but text that is only to be written again may stay {@linkplain #decode encoded}. */
-  default CloseableIterable<Record> readToCopy(FileScanTask file, Schema projection) {
-    return read(file, projection);
+  default void forEachToCopy(FileScanTask file, Schema projection, Consumer<Record> action) {
+    forEach(file, projection, action);
   }
 
   /** Makes a row that was read to be copied like any other. */
@@ -40,13 +47,6 @@ public interface RowFiles {
       }
     }
     return row;
-  }
-
-  DataWriter<Record> write(OutputFile file, @Nullable StructLike partition);
-
-  /** Hands over each live row, and closes the file. */
-  default void forEach(FileScanTask file, Schema projection, Consumer<Record> action) {
-    drain(file, read(file, projection), action);
   }
 
   static void drain(FileScanTask file, CloseableIterable<Record> rows, Consumer<Record> action) {
