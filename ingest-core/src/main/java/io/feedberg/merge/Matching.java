@@ -83,7 +83,7 @@ public final class Matching {
 
   private Map<Version, Stored> pair(List<Version> posts, List<Stored> rows) {
     if (posts.size() == 1 && rows.size() == 1) {
-      Map<Version, Stored> only = new IdentityHashMap<>(1);
+      IdentityHashMap<Version, Stored> only = new IdentityHashMap<>(1);
       only.put(posts.get(0), rows.get(0));
       return only;
     } else if (rows.isEmpty() && departedByLook.isEmpty()) {
