@@ -1,15 +1,11 @@
 package io.feedberg.merge;
 
 import io.feedberg.poll.Intake;
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +27,7 @@ public final class Spool implements AutoCloseable {
   private final Path folder = Path.of(System.getProperty("java.io.tmpdir"));
   private long size;
   private final AtomicLong documents = new AtomicLong();
-  private volatile @Nullable RandomAccessFile file;
+  private @Nullable RandomAccessFile file;
 
   /** Starts on a document, and hands it on if it is accepted. */
   public Intake.Staging stage(Consumer<Load> accepted) {
@@ -56,17 +52,13 @@ public final class Spool implements AutoCloseable {
     return new Extent(this, offset, bytes.size());
   }
 
-  /** Only the merge reads, so here a channel is safe, and its readers need not take turns. */
-  private byte[] read(long offset, int length) {
+  private synchronized byte[] read(long offset, int length) {
     try {
-      ByteBuffer bytes = ByteBuffer.allocate(length);
-      FileChannel in = Objects.requireNonNull(file).getChannel();
-      while (bytes.hasRemaining()) {
-        if (in.read(bytes, offset + bytes.position()) < 0) {
-          throw new EOFException();
-        }
-      }
-      return bytes.array();
+      byte[] bytes = new byte[length];
+      RandomAccessFile in = file();
+      in.seek(offset);
+      in.readFully(bytes);
+      return bytes;
     } catch (IOException e) {
       throw new UncheckedIOException("Cannot read from the temporary folder " + folder, e);
     }

@@ -15,8 +15,11 @@ import io.feedberg.parse.Text;
 import io.feedberg.parse.posts.markup.Bounds;
 import io.feedberg.parse.posts.markup.Node;
 import java.io.IOException;
+import java.io.Reader;
+import java.io.StringWriter;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Reads JSON Feed 1.0 and 1.1. */
@@ -69,18 +72,18 @@ public final class JsonFeeds {
     if (lists != 1) {
       throw new FeedException(
           "the JSON Feed has " + (lists == 0 ? "no" : "more than one") + " list of `items`");
-    } else if (isAnotherNext(json)) {
+    } else if (textAfter(json).contains("\"items\"")) {
       throw new FeedException(
-          "more JSON follows the end of the JSON Feed: load each as a file of its own");
+          "more items follow the end of the JSON Feed: load each as a file of its own");
     }
   }
 
-  private static boolean isAnotherNext(JsonParser json) throws IOException {
-    try {
-      return json.nextToken() != null && json.currentToken().isStructStart();
-    } catch (JsonProcessingException litter) {
-      return false;
-    }
+  /** It need not be JSON: servers and caches leave litter there. */
+  private static String textAfter(JsonParser json) throws IOException {
+    StringWriter rest = new StringWriter();
+    json.releaseBuffered(rest);
+    IOUtils.copyLarge((Reader) json.getInputSource(), rest, 0, HEADING_CHARS);
+    return rest.toString();
   }
 
   @FunctionalInterface

@@ -83,6 +83,7 @@ public final class CsvRecords implements Document.Records {
   private final class Body {
     private final Predicate<Entry> visitor;
     private final List<CsvRow> held = new ArrayList<>();
+    private long records;
 
     Body(Predicate<Entry> visitor) {
       this.visitor = visitor;
@@ -93,13 +94,15 @@ public final class CsvRecords implements Document.Records {
       if (!isNote && !held.isEmpty() && !release()) {
         return false;
       }
-      if (isNote || row.readsLikeTotals()) {
+      if (isNote || row.readsLikeTotals() || row.isTrailerAfter(records)) {
         return held.add(row);
       }
+      records++;
       return visitor.test(entry(row));
     }
 
     private boolean release() {
+      records += held.size();
       boolean wanted = held.stream().allMatch(row -> visitor.test(entry(row)));
       held.clear();
       return wanted;
@@ -108,7 +111,10 @@ public final class CsvRecords implements Document.Records {
     void end() {
       held.replaceAll(
           row -> {
-            String kind = row.readsLikeTotals() ? "a line of totals" : "a note";
+            String kind =
+                row.readsLikeTotals() || row.isTrailerAfter(records)
+                    ? "a line of totals"
+                    : "a note";
             String fault = "it is " + kind + " below the table, not a record";
             return new CsvRow(row.number(), row.cells(), row.width(), fault);
           });

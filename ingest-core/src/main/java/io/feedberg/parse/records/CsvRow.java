@@ -2,6 +2,7 @@ package io.feedberg.parse.records;
 
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,9 +14,9 @@ import org.jspecify.annotations.Nullable;
  */
 record CsvRow(long number, List<String> cells, int width, @Nullable String fault) {
   private static final Pattern TOTAL =
-      Pattern.compile(
-          "(?i)((grand )?(total[es]?|totaal|sum|summe|gesamt)"
-              + "|trailer|trl|eof|end of file|(record|row)[ _]?count):?");
+      Pattern.compile("(?i)(grand )?(total[es]?|totaal|sum|summe|gesamt):?");
+  private static final Pattern TRAILER =
+      Pattern.compile("(?i)(trailer|trl|eof|(record|row)[ _]?count):?");
   private static final Pattern NUMBER =
       Pattern.compile("[-+(]?\\p{Sc}? ?\\d[\\d.,:/'\\h\\p{Sc}%)-]*");
 
@@ -28,7 +29,7 @@ record CsvRow(long number, List<String> cells, int width, @Nullable String fault
     return index < cells.size() ? cells.get(index) : "";
   }
 
-  /** A word such as Total or TRAILER, and after it only figures. */
+  /** The word Total, and after it only figures. */
   boolean readsLikeTotals() {
     int first = 0;
     while (first < cells.size() && cells.get(first).isEmpty()) {
@@ -36,9 +37,20 @@ record CsvRow(long number, List<String> cells, int width, @Nullable String fault
     }
     String label = cell(first);
     return !label.isEmpty()
-        && "TtGgSsEeRr".indexOf(label.charAt(0)) >= 0
+        && "TtGgSs".indexOf(label.charAt(0)) >= 0
         && TOTAL.matcher(label).matches()
         && cells.stream().skip(first + 1L).allMatch(cell -> cell.isEmpty() || isNumber(cell));
+  }
+
+  /** A word such as TRAILER, and the number of rows, with or without the header and itself. */
+  boolean isTrailerAfter(long records) {
+    String label = cell(0);
+    return cells.size() == 2
+        && !label.isEmpty()
+        && "TtEeRr".indexOf(label.charAt(0)) >= 0
+        && TRAILER.matcher(label).matches()
+        && LongStream.rangeClosed(records, records + 2)
+            .anyMatch(count -> cell(1).matches("0*" + count));
   }
 
   /** The dashes with which database shells underline a header. */

@@ -1,12 +1,16 @@
 package io.feedberg.parse.records;
 
 import io.feedberg.config.Limits;
+import java.util.Collections;
 import java.util.List;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 
-/** Tells a header from a file's first record, which would be lost if it were taken for one. */
+/**
+ * Tells a header from a file's first record, which would be lost if it were taken for one. Only
+ * figures and addresses are evidence: a word may be a name or a value.
+ */
 final class HeaderLikeness {
+  private static final String WORDS = "words";
   private static final Pattern DIGITS = Pattern.compile("\\d+");
   private static final Pattern DECIMAL = Pattern.compile("[-+]?\\d+([.,]\\d+)?");
   private static final Pattern YEAR = Pattern.compile("(19|20)\\d\\d");
@@ -15,35 +19,51 @@ final class HeaderLikeness {
 
   private HeaderLikeness() {}
 
+  /** Whether some cell is shaped like the values below it, and none stands out as their name. */
   static boolean isRecord(CsvRow first, List<CsvRow> below) {
-    List<CsvRow> records =
-        below.stream().filter(row -> !row.cells().equals(first.cells())).toList();
-    return CsvRow.isNumber(first.cell(0))
-        || IntStream.range(0, Math.min(first.cells().size(), Limits.FIELDS))
-            .anyMatch(column -> isValue(first.cell(column), values(records, column)));
-  }
-
-  private static List<String> values(List<CsvRow> rows, int column) {
-    return rows.stream().map(row -> row.cell(column)).filter(cell -> !cell.isEmpty()).toList();
-  }
-
-  /** A name may have digits, as {@code q1} or {@code 2025} has, but not as its values have them. */
-  private static boolean isValue(String cell, List<String> column) {
-    if (cell.isEmpty() || column.isEmpty()) {
-      return false;
+    if (CsvRow.isNumber(first.cell(0))) {
+      return true;
     }
-    String shape = shapeOf(cell);
-    long alike = column.stream().filter(value -> shapeOf(value).equals(shape)).count();
-    return 2 * alike > column.size() || (alike > 1 && shape.equals(cell));
+    boolean fits = false;
+    for (int column = 0; column < Math.min(first.cells().size(), Limits.FIELDS); column++) {
+      String own = shapeOf(first.cell(column));
+      List<String> shapes = shapes(below, column);
+      if (!own.equals(WORDS)) {
+        fits |= areMostly(own, shapes);
+      } else if (!first.cell(column).isEmpty() && !shapes.isEmpty() && !shapes.contains(WORDS)) {
+        return false;
+      }
+    }
+    return fits && !countsUp(first);
+  }
+
+  private static List<String> shapes(List<CsvRow> rows, int column) {
+    return rows.stream()
+        .map(row -> row.cell(column))
+        .filter(cell -> !cell.isEmpty())
+        .map(HeaderLikeness::shapeOf)
+        .toList();
+  }
+
+  private static boolean areMostly(String shape, List<String> shapes) {
+    return 2 * Collections.frequency(shapes, shape) > shapes.size();
+  }
+
+  /** Weeks, sizes and months make columns named 1, 2, 3. */
+  private static boolean countsUp(CsvRow row) {
+    List<Long> numbers =
+        row.cells().stream().filter(cell -> cell.matches("\\d{1,9}")).map(Long::valueOf).toList();
+    return numbers.size() > 1 && numbers.equals(numbers.stream().sorted().distinct().toList());
   }
 
   private static String shapeOf(String cell) {
     if (ADDRESS.matcher(cell).matches()) {
-      return "@";
+      return "address";
+    } else if (YEAR.matcher(cell).matches()) {
+      return "year";
+    } else if (DECIMAL.matcher(cell).matches()) {
+      return "0";
     }
-    if (YEAR.matcher(cell).matches()) {
-      return "yyyy";
-    }
-    return DECIMAL.matcher(cell).matches() ? "0" : DIGITS.matcher(cell).replaceAll("0");
+    return DIGITS.matcher(cell).find() ? DIGITS.matcher(cell).replaceAll("0") : WORDS;
   }
 }

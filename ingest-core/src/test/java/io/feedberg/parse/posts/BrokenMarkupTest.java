@@ -56,23 +56,26 @@ class BrokenMarkupTest {
   }
 
   @Test
-  void entriesAfterTheDocumentsEndAreRead() {
-    for (String more : List.of(rss(TWO), "\n<?xml version='1.0'?>" + rss(TWO), TWO + "</rss>")) {
-      assertThat(titles(entries(rss(ONE) + more))).as(more).containsExactly("One", "Two");
+  void entriesAfterTheFeedsEndAreSetAside() {
+    for (String more :
+        List.of(
+            rss(TWO),
+            "\n<?xml version='1.0'?>" + rss("<link>https://other.example/</link>" + TWO),
+            TWO.replace("item", "Item") + "</rss>",
+            "<rss><channel>" + TWO,
+            Samples.atom("<entry><title>Two</title></entry>"))) {
+      assertThat(entries(rss(ONE) + more))
+          .as(more)
+          .extracting(Entry::fault)
+          .containsExactly(
+              null, "it stands after the end of the feed, as in files that were joined");
     }
   }
 
   @Test
-  void aSecondDocumentThatCannotBeReadFailsTheFirst() {
-    assertThatThrownBy(() -> entries(rss(ONE) + "<rss><channel>" + TWO))
-        .hasMessageContaining("cut off");
-    assertThatThrownBy(() -> entries(rss(ONE) + Samples.atom("")))
-        .hasMessageContaining("a file of its own");
-  }
-
-  @Test
-  void aPageAfterTheDocumentIsHeldToNoLimit() {
-    assertThat(titles(entries(rss(ONE) + "<html>" + "<p>x".repeat(1_000)))).containsExactly("One");
+  void aPageAfterTheDocumentMayNestAsItLikes() {
+    assertThat(titles(entries(rss(ONE) + "<html><feed>" + "<p>x".repeat(1_000))))
+        .containsExactly("One");
   }
 
   @Test

@@ -82,10 +82,15 @@ class JsonFeedsTest {
   @Test
   void furtherItemsAreNeverPassedOver() {
     String feed = "{\"items\": [{\"id\": 1}]}";
-    assertThatThrownBy(() -> parse(feed + "\n" + feed)).hasMessageContaining("a file of its own");
+    for (String between : List.of("", ",", "\n<!-- cached -->")) {
+      assertThatThrownBy(() -> parse(feed + between + feed))
+          .hasMessageContaining("a file of its own");
+    }
     assertThatThrownBy(() -> parse("{\"items\": [], \"items\": [{\"id\": 1}]}"))
         .hasMessageContaining("more than one");
-    assertThat(entries(parse(feed + "<!-- cached -->"))).hasSize(1);
+    for (String litter : List.of("<!-- cached -->", "[12-Mar-2026] Warning", "{\"ms\": 12}")) {
+      assertThat(entries(parse(feed + litter))).hasSize(1);
+    }
   }
 
   @Test

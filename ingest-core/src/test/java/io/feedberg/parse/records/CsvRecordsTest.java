@@ -79,8 +79,7 @@ class CsvRecordsTest {
         "rope,2026-03-02\ntar,2026-03-04",
         "A-1,rope\nA-20,tar",
         "rope,2025\ntar,2026",
-        "quay,desk@harbour.example\npier,office@pier.example",
-        "rope,sold\ntar,sold\nnet,kept\noar,sold\nkeg,kept\nsail,kept"
+        "quay,desk@harbour.example\npier,office@pier.example"
       })
   void fileWithoutAHeaderIsRefused(String text) {
     assertThatThrownBy(() -> parse("a.csv", text, feed().key(WHOLE_RECORD)))
@@ -92,18 +91,27 @@ class CsvRecordsTest {
       strings = {
         "port,2025,2026\nquay,12,14\npier,3,4",
         "port,2026-01-01,2026-02-01\nquay,12,14\npier,3,4",
+        "port,1,2,3\nquay,12,14,9\npier,3,4,1",
+        ",0,1\nquay,12,14\npier,3,4",
+        "port,36,total\nquay,12,14\npier,3,4",
+        "port,open\nquay,open\npier,",
         "port,q1,q2\nquay,12,14\nport,q1,q2\nport,q1,q2\npier,3,4"
       })
-  void namesWithDigitsAreAHeader(String text) {
+  void namesThatResembleValuesAreAHeader(String text) {
     assertThat(shown(parse("a.csv", text, feed().key(WHOLE_RECORD)))).hasSize(2);
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"TRAILER,1", "EOF,", "Record count:,1"})
+  @ValueSource(strings = {"TRAILER,1", "TRL,0003", "Record count:,1"})
   void trailerIsNoRecord(String trailer) {
     assertThat(rows("id,a\nb,2\n" + trailer))
         .containsExactly(
             "{id=[b], a=[2]}", "row 3: it is a line of totals below the table, not a record");
+  }
+
+  @Test
+  void recordThatIsNamedLikeATrailerLoads() {
+    assertThat(rows("id,a\ntruck,4\ntrailer,12")).endsWith("{id=[trailer], a=[12]}");
   }
 
   @Test

@@ -23,7 +23,10 @@ final class Scope {
   private final @Nullable Scope parent;
   private final Map<String, String> bindings = new HashMap<>();
   private final Map<String, String> elementNames = new HashMap<>();
+
+  /** Made once, since the quick compiler makes a method reference slowly. */
   private final Function<String, String> resolver = this::resolve;
+
   private List<String> bases = List.of();
 
   Scope(Prefixes prefixes) {

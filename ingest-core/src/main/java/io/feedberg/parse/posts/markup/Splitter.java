@@ -33,11 +33,9 @@ final class Splitter {
 
   private Kind kind = Kind.UNKNOWN;
   private String firstElement = "";
-
-  /** It is 0 before and after the root. */
   private int rootDepth;
-
   private boolean entriesEnded;
+  private boolean rootEnded;
   private boolean mayNeedMending;
   private boolean done;
   private @Nullable Subtree entry;
@@ -56,23 +54,22 @@ final class Splitter {
     if (done) {
       return;
     }
-    if (rootDepth == 0 && kind != Kind.UNKNOWN && !resumesDocument(written, attributes)) {
-      // What follows the root is mostly a cache's or a server's litter, and is held to no limit.
-      done = open.size() > Limits.NESTING;
-      open.push(open.element());
+    if (rootEnded && entry == null && !isStrayEntry(written)) {
+      passOver();
       return;
     }
     Bounds.checkDepth(open.size());
     bounds.admit(written);
-    if (!attributes.isEmpty()) {
-      attributes.keySet().forEach(bounds::admit);
-    }
     Open parent = open.element();
     if (kind == Kind.UNKNOWN && !startsDocument(written, attributes)) {
       open.push(parent);
       return;
     }
-    Scope scope = attributes.isEmpty() ? parent.scope() : parent.scope().within(attributes);
+    Scope scope = parent.scope();
+    if (!attributes.isEmpty()) {
+      attributes.keySet().forEach(bounds::admit);
+      scope = scope.within(attributes);
+    }
     Bounds.checkNames(prefixes.count());
     Node node = scope.node(written, attributes);
     open.push(new Open(node.name(), scope));
@@ -91,28 +88,21 @@ final class Splitter {
     return true;
   }
 
-  /** Files get joined, and templates end a feed too early. Their further entries count too. */
-  private boolean resumesDocument(String written, Map<String, String> attributes) {
-    Kind next = isEntry(written) ? kind : Roots.kindOf(written, attributes);
-    if (next != kind && next != Kind.UNKNOWN && next != Kind.HTML) {
-      throw new FeedException(
-          "a document of another format follows the end of this one: load each as a file of its own");
-    }
-    if (next == kind) {
-      rootDepth = open.size() + 1;
-      entriesEnded = false;
-    }
-    return next == kind;
+  private static boolean isStrayEntry(String written) {
+    String name = written.substring(written.indexOf(':') + 1);
+    return name.equalsIgnoreCase("item") || name.equalsIgnoreCase("entry");
   }
 
-  private static boolean isEntry(String name) {
-    return name.equals("item") || name.equals("entry");
+  /** What follows the root is mostly a cache's or a server's litter, which may nest as it likes. */
+  private void passOver() {
+    done = open.size() >= Limits.NESTING;
+    open.push(open.element());
   }
 
   private void place(Node node, String parent) {
     if (entry != null) {
       entry.open(node);
-    } else if (isEntry(node.name())) {
+    } else if (rootEnded || node.name().equals("item") || node.name().equals("entry")) {
       endHeading();
       confirm();
       entry = new Subtree(node, open.size(), Limits.ENTRY_CHARS);
@@ -175,7 +165,10 @@ final class Splitter {
   private void endEntry(Subtree ended) {
     entry = null;
     Node node = ended.root();
-    if (ended.oversized() && node.unclosed()) {
+    if (rootEnded) {
+      emit(
+          new Part.Post(node, "it stands after the end of the feed, as in files that were joined"));
+    } else if (ended.oversized() && node.unclosed()) {
       throw new FeedException("an entry has no end tag, and " + Bounds.OVERSIZED);
     } else if (ended.oversized()) {
       emit(new Part.Post(node, Bounds.OVERSIZED));
@@ -203,11 +196,11 @@ final class Splitter {
   }
 
   private void endRoot() {
-    if (!done && !entriesEnded) {
+    if (!done && !rootEnded && !entriesEnded) {
       throw Bounds.cutOff();
     }
     confirm();
-    rootDepth = 0;
+    rootEnded = true;
   }
 
   /** Ends the text. */
