@@ -63,6 +63,7 @@ final class SecretValues {
   }
 
   private void addSource(String source) {
+    // Most have no user, query or variable, and a run may have thousands.
     if (source.indexOf('@') < 0 && source.indexOf('?') < 0 && source.indexOf('$') < 0) {
       return;
     }

@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 
 /** One accepted document, waiting in the spool. */
 public final class Load {
+  /** With the row that passes it, a chunk mostly fits a buffer of 64 KiB. */
   private static final int CHUNK_BYTES = 48 << 10;
 
   private record Chunk(Spool.Extent heads, Spool.Extent bodies) {}

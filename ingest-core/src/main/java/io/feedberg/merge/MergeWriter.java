@@ -61,7 +61,8 @@ final class MergeWriter {
             .sorted(Comparator.comparingInt(edit -> dayOf(edit.getValue())))
             .toList(),
         edit -> edit(edit.getKey(), edit.getValue()));
-    Parallel.forEach(gains.values().stream().flatMap(MergeWriter::fileSized).toList(), this::write);
+    Parallel.forEach(
+        gains.values().stream().flatMap(MergeWriter::fileSized).toList(), this::writeAlone);
   }
 
   private static int dayOf(Map<Integer, Change> changes) {
@@ -82,7 +83,7 @@ final class MergeWriter {
                   revise(change, RowFiles.decode(stored), rows);
                 }
               });
-          write(takeSmallGain(dayOf(changes)), rows);
+          handOver(takeSmallGain(dayOf(changes)), rows);
         });
   }
 
@@ -101,9 +102,11 @@ final class MergeWriter {
   /** A large one is left to be written side by side with others. */
   private synchronized Gain takeSmallGain(int day) {
     Gain gain = gains.get(day);
-    return gain != null && gain.inserts.size() < Rewrite.FILE_ROWS / 2 && gains.remove(day) != null
-        ? gain
-        : new Gain();
+    if (gain == null || gain.inserts.size() >= Rewrite.FILE_ROWS / 2) {
+      return new Gain();
+    }
+    gains.remove(day);
+    return gain;
   }
 
   private synchronized void move(Record row, int day) {
@@ -143,11 +146,11 @@ final class MergeWriter {
                     start == 0 ? day.moved : List.of()));
   }
 
-  private void write(Gain gain) {
-    rewrite.write(rows -> write(gain, rows));
+  private void writeAlone(Gain gain) {
+    rewrite.write(rows -> handOver(gain, rows));
   }
 
-  private void write(Gain gain, Consumer<Record> rows) {
+  private void handOver(Gain gain, Consumer<Record> rows) {
     gain.moved.forEach(rows);
     for (Change insert : gain.inserts) {
       Record row = reviser.revise(insert, null);

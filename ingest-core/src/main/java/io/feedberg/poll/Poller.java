@@ -57,6 +57,7 @@ public final class Poller implements AutoCloseable {
     context.halt().request();
   }
 
+  /** It may be called more than once, from any thread. */
   @Override
   public void close() {
     cancel();

@@ -32,7 +32,9 @@ public final class Causes {
         Objects.requireNonNullElse(failure.getMessage(), "").strip().lines().findFirst().orElse("");
     if (failure instanceof OutOfMemoryError) {
       return "out of memory; give Java more with FEEDBERG_JAVA_OPTS=-Xmx...";
-    } else if (failure instanceof UnsatisfiedLinkError) {
+    } else if (failure instanceof UnsatisfiedLinkError
+        || (failure instanceof LinkageError && message.contains("UnsatisfiedLinkError"))) {
+      // Every thread after the first to need the library hears only of that one's failure.
       return "cannot load a native library from the temporary folder "
           + System.getProperty("java.io.tmpdir")
           + "; if it is full or mounted noexec, name another in TMPDIR";

@@ -5,6 +5,7 @@ import io.feedberg.poll.FeedState;
 import io.feedberg.table.Lake;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
@@ -24,7 +25,8 @@ final class Rehearsal {
   }
 
   private static Lake commit() {
-    try (Lake lake = Lake.inMemory(CatalogSettings.embedded(""))) {
+    try (Lake lake =
+        Lake.inMemory(new CatalogSettings(null, null, Map.of(), "in_memory.rehearsal"))) {
       Instant never = Instant.EPOCH;
       FeedState state = FeedState.NEW;
       new FeedTable(lake)

@@ -142,7 +142,7 @@ public final class Renames {
                     rewrite.remove(
                         file,
                         row -> {
-                          if (from.equals(String.valueOf(row.get(feed)))) {
+                          if (from.equals(RowFiles.decode(row).get(feed))) {
                             row.set(feed, to);
                           }
                           rows.accept(row);

@@ -42,7 +42,8 @@ public final class PostIds {
     }
     for (int i = "https://".length(); i < id.length(); i++) {
       char c = id.charAt(i);
-      if (c == '/' || c > 'z' || (c >= 'A' && c <= 'Z')) {
+      boolean mayHaveLowerCase = c > 0x7f || (c >= 'A' && c <= 'Z');
+      if (c == '/' || mayHaveLowerCase) {
         return c == '/';
       }
     }

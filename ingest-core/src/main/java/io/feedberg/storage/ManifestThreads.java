@@ -33,7 +33,7 @@ public final class ManifestThreads {
   }
 
   /** The launcher makes the caller's thread the default, which only a system property can do. */
-  static TableScan of(TableScan scan) {
+  static TableScan forPlanning(TableScan scan) {
     return LocalFileIO.isLocal(scan.table().location())
         ? scan
         : scan.planWith(ThreadPools.getWorkerPool());

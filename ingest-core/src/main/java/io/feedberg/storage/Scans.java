@@ -25,7 +25,7 @@ public final class Scans {
 
   public static List<FileScanTask> files(TableScan scan) {
     try (CloseableIterable<FileScanTask> tasks =
-        ManifestThreads.of(scan).ignoreResiduals().planFiles()) {
+        ManifestThreads.forPlanning(scan).ignoreResiduals().planFiles()) {
       List<FileScanTask> files = new ArrayList<>();
       tasks.forEach(files::add);
       return files;

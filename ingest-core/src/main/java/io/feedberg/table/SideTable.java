@@ -168,7 +168,7 @@ public final class SideTable<T extends java.lang.Record> {
                     rewrite.remove(
                         file,
                         row -> {
-                          if (!id.equals(String.valueOf(row.getField(key)))) {
+                          if (!id.equals(RowFiles.decode(row).getField(key))) {
                             rows.accept(row);
                           }
                         }));
