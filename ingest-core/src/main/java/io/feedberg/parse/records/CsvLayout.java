@@ -27,6 +27,7 @@ record CsvLayout(char delimiter, CsvRow header, boolean namesKey, List<CsvRow> b
   /** Excel's way of stating the delimiter, on the first line. */
   static final Pattern SEP_LINE = Pattern.compile("(?i)\"?sep=([^\r\n\"])\"?\\1*[\r\n]");
 
+  private static final Pattern UNIT = Pattern.compile("\\D{1,12}");
   private static final Pattern SENTENCE = Pattern.compile("(\\S+ ){5}|\\w [^.]*[.!]$");
 
   /**
@@ -71,6 +72,21 @@ record CsvLayout(char delimiter, CsvRow header, boolean namesKey, List<CsvRow> b
     return IntStream.range(0, span())
         .filter(i -> !header.cell(i).isEmpty() || holdsValues(i))
         .toArray();
+  }
+
+  /** Whether the first row has only short words or signs, each over a column of figures. */
+  boolean startsWithUnits() {
+    if (body.size() < 3 || body.get(0).filled() < 2) {
+      return false;
+    }
+    CsvRow first = body.get(0);
+    return IntStream.range(0, first.cells().size())
+        .filter(column -> !first.cell(column).isEmpty())
+        .allMatch(column -> UNIT.matcher(first.cell(column)).matches() && holdsFigures(column));
+  }
+
+  private boolean holdsFigures(int column) {
+    return body.stream().skip(1).allMatch(row -> CsvRow.isNumber(row.cell(column)));
   }
 
   /** An error page in plain text splits into cells too, and must not pass for an empty file. */

@@ -27,6 +27,7 @@ public final class CsvRecords implements Document.Records {
   private final Text text;
   private final char delimiter;
   private final CsvRow header;
+  private final @Nullable CsvRow units;
   private final int widest;
   private final int[] loaded;
   private final int[] unnamed;
@@ -37,6 +38,7 @@ public final class CsvRecords implements Document.Records {
     this.text = text;
     delimiter = layout.delimiter();
     header = layout.header();
+    units = layout.startsWithUnits() ? layout.body().get(0) : null;
     widest = layout.usualWidth();
     loaded = layout.columns();
     unnamed =
@@ -136,6 +138,9 @@ public final class CsvRecords implements Document.Records {
 
   /** A stray delimiter shifts values to other columns, and a missing cell would clear a value. */
   private @Nullable String misfit(CsvRow row) {
+    if (units != null && row.number() == units.number()) {
+      return "it is a row of units below the header, not a record";
+    }
     if (row.width() > widest || row.cells().size() > header.width()) {
       return cellCount(row) + "; a value with the delimiter in it needs quotes";
     }

@@ -115,6 +115,14 @@ class CsvRecordsTest {
   }
 
   @Test
+  void rowOfUnitsIsNoRecord() {
+    assertThat(rows("id,a,b\n-,kg,\n1,2,x\n2,3.5,y"))
+        .hasSize(3)
+        .startsWith("row 2: it is a row of units below the header, not a record");
+    assertThat(rows("id,a,b\n-,n/a,w\n1,2,x\n2,3.5,y")).startsWith("{id=[-], a=[n/a], b=[w]}");
+  }
+
+  @Test
   void ambiguousDelimiterIsSettledByTheSetting() {
     String text = "a,b;c\n1,2;3\n";
     assertThatThrownBy(() -> rows(text)).hasMessageContaining("`delimiter`");
