@@ -161,8 +161,9 @@ def await_moment(process: subprocess.Popen[str], rng: random.Random, seconds: fl
     if rng.random() < 1 / 3:
         time.sleep(rng.uniform(0, seconds))
     elif process.stderr:
-        commits = (line for line in process.stderr if "committed" in line.lower())
-        next(itertools.islice(commits, rng.randrange(5), None), None)
+        # The first line that is left is the rehearsal's too, though it names no table.
+        commits = (line for line in process.stderr if "committed" in line.lower() and "rehearsal" not in line)
+        next(itertools.islice(commits, 1 + rng.randrange(5), None), None)
         time.sleep(rng.uniform(0, seconds / 50))
 
 
