@@ -42,7 +42,9 @@ final class EncodedText {
   }
 
   MessageType asBytes(MessageType file) {
-    return new MessageType(file.getName(), file.getFields().stream().map(this::asBytes).toList());
+    return ids.isEmpty()
+        ? file
+        : new MessageType(file.getName(), file.getFields().stream().map(this::asBytes).toList());
   }
 
   private Type asBytes(Type column) {

@@ -96,11 +96,15 @@ public final class CsvRecords implements Document.Records {
       if (!isNote && !held.isEmpty() && !release()) {
         return false;
       }
-      if (isNote || row.readsLikeTotals() || row.isTrailerAfter(records)) {
+      if (isNote || sumsUp(row)) {
         return held.add(row);
       }
       records++;
       return visitor.test(entry(row));
+    }
+
+    private boolean sumsUp(CsvRow row) {
+      return row.readsLikeTotals() || row.isTrailerAfter(records);
     }
 
     private boolean release() {
@@ -113,10 +117,7 @@ public final class CsvRecords implements Document.Records {
     void end() {
       held.replaceAll(
           row -> {
-            String kind =
-                row.readsLikeTotals() || row.isTrailerAfter(records)
-                    ? "a line of totals"
-                    : "a note";
+            String kind = sumsUp(row) ? "a line of totals" : "a note";
             String fault = "it is " + kind + " below the table, not a record";
             return new CsvRow(row.number(), row.cells(), row.width(), fault);
           });

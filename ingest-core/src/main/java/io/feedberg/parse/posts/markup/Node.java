@@ -1,6 +1,5 @@
 package io.feedberg.parse.posts.markup;
 
-import io.feedberg.parse.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -84,6 +83,8 @@ public final class Node implements Content {
   /** The first child that holds anything, trying each of the names in turn. */
   public @Nullable Node first(String... names) {
     for (String wanted : names) {
+      // Each entry is searched dozens of times, and an iterator for each search shows in a
+      // backfill.
       for (int i = 0; i < content.size(); i++) {
         if (content.get(i) instanceof Node child && child.name.equals(wanted) && !child.isBlank()) {
           return child;

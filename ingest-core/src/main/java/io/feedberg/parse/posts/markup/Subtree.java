@@ -57,6 +57,7 @@ final class Subtree {
 
   private static long sizeOf(Node node) {
     long size = Bounds.NODE_CHARS;
+    // Most elements have none, and need no iterator.
     if (!node.attributes().isEmpty()) {
       for (String value : node.attributes().values()) {
         size += Bounds.NODE_CHARS + value.length();
