@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
+import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.io.InputFile;
@@ -53,6 +54,7 @@ final class EmbeddedCatalog implements CatalogSite {
     properties.put("warehouse", "file://" + folder);
     properties.put("io-impl", LocalFileIO.class.getName());
     properties.put("clients", "1");
+    properties.put(CatalogProperties.UNIQUE_TABLE_LOCATION, "true");
     properties.put("jdbc.schema-version", "V1");
     properties.put("jdbc.journal_mode", "WAL");
     properties.put("jdbc.synchronous", "FULL");

@@ -2,6 +2,7 @@ package io.feedberg.table;
 
 import io.feedberg.config.CatalogSettings;
 import io.feedberg.config.ConfigException;
+import io.feedberg.storage.TableFolder;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Arrays;
@@ -144,7 +145,8 @@ public final class Lake implements AutoCloseable {
         absent -> {
           createNamespace(name.namespace());
           try {
-            return createSomewhere(layout.apply(catalog.buildTable(named(suffix), schema)), suffix);
+            return inOwnFolder(
+                createSomewhere(layout.apply(catalog.buildTable(named(suffix), schema)), suffix));
           } catch (RuntimeException e) {
             return Optional.ofNullable(load(suffix)).orElseThrow(() -> e);
           }
@@ -169,6 +171,22 @@ public final class Lake implements AutoCloseable {
           .withLocation(LocationUtil.stripTrailingSlash(parent) + "/" + named(suffix).name())
           .create();
     }
+  }
+
+  /**
+   * A catalog that does not let a table move, or a store that cannot list, keeps tables apart
+   * itself.
+   */
+  private static Table inOwnFolder(Table table) {
+    TableFolder folder = new TableFolder(table);
+    try {
+      if (folder.isShared(folder.list("metadata"))) {
+        table.updateLocation().setLocation(table.location() + "-" + table.uuid()).commit();
+      }
+    } catch (RuntimeException e) {
+      LoggerFactory.getLogger(Lake.class).debug("{} stays in its folder", table.name(), e);
+    }
+    return table;
   }
 
   private void createNamespace(Namespace namespace) {

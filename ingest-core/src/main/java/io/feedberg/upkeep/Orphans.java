@@ -2,6 +2,7 @@ package io.feedberg.upkeep;
 
 import io.feedberg.merge.KeyIndex;
 import io.feedberg.storage.Parallel;
+import io.feedberg.storage.TableFolder;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -22,10 +23,13 @@ import org.apache.iceberg.ReachableFileUtil;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.io.FileInfo;
-import org.apache.iceberg.io.SupportsPrefixOperations;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Finds the files that crashed runs left in a table's folders. */
 final class Orphans {
+  private static final Logger LOG = LoggerFactory.getLogger(Orphans.class);
+
   /** No run takes this long between writing a file and committing it. */
   static final Duration LEAST_AGE = Duration.ofDays(3);
 
@@ -39,13 +43,13 @@ final class Orphans {
    * spelled in several ways, such as {@code s3} and {@code s3a}.
    */
   static List<String> find(Table table, Instant now) {
-    if (!(table.io() instanceof SupportsPrefixOperations io)) {
-      return List.of();
-    }
+    TableFolder folder = new TableFolder(table);
+    List<FileInfo> all = new ArrayList<>();
     List<String> old = new ArrayList<>();
     KINDS.forEach(
-        (folder, extension) -> {
-          for (FileInfo file : io.listPrefix(table.location() + "/" + folder + "/")) {
+        (subfolder, extension) -> {
+          for (FileInfo file : folder.list(subfolder)) {
+            all.add(file);
             if (file.location().endsWith(extension)
                 && file.createdAtMillis() < now.minus(LEAST_AGE).toEpochMilli()) {
               old.add(file.location());
@@ -56,8 +60,14 @@ final class Orphans {
       return old;
     }
     table.refresh();
+    if (folder.isShared(all)) {
+      LOG.warn(
+          "No orphan file is removed from {}, since another table has metadata there",
+          table.location());
+      return List.of();
+    }
     Set<String> used = usedNames(table);
-    return old.stream().filter(location -> !used.contains(name(location))).toList();
+    return old.stream().filter(location -> !used.contains(TableFolder.fileName(location))).toList();
   }
 
   private static Set<String> usedNames(Table table) {
@@ -69,11 +79,11 @@ final class Orphans {
             List.of(ReachableFileUtil.versionHintLocation(table)),
             KeyIndex.locations(table))
         .flatMap(Collection::stream)
-        .forEach(location -> used.add(name(location)));
+        .forEach(location -> used.add(TableFolder.fileName(location)));
     List<ManifestFile> manifests = new ArrayList<>();
     for (Snapshot snapshot : table.snapshots()) {
       snapshot.allManifests(table.io()).stream()
-          .filter(manifest -> used.add(name(manifest.path())))
+          .filter(manifest -> used.add(TableFolder.fileName(manifest.path())))
           .forEach(manifests::add);
     }
     Parallel.forEach(
@@ -83,15 +93,11 @@ final class Orphans {
               manifest.content() == ManifestContent.DATA
                   ? ManifestFiles.read(manifest, table.io(), table.specs())
                   : ManifestFiles.readDeleteManifest(manifest, table.io(), table.specs())) {
-            files.forEach(file -> used.add(name(file.location())));
+            files.forEach(file -> used.add(TableFolder.fileName(file.location())));
           } catch (IOException e) {
             throw new UncheckedIOException("Cannot read " + manifest.path(), e);
           }
         });
     return used;
-  }
-
-  private static String name(String location) {
-    return location.substring(location.lastIndexOf('/') + 1);
   }
 }

@@ -11,6 +11,8 @@ import io.feedberg.run.Maintenance;
 import io.feedberg.run.RunRecord;
 import io.feedberg.storage.LocalFileIO;
 import io.feedberg.storage.Scans;
+import io.feedberg.table.Lake;
+import io.feedberg.testing.RestCatalog;
 import io.feedberg.testing.Rss;
 import io.feedberg.testing.Workbench;
 import java.io.IOException;
@@ -24,6 +26,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.expressions.Expressions;
@@ -34,6 +37,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 class UpkeepTest {
   private static final Clock NEXT_MONTH = Clock.offset(Clock.systemUTC(), Duration.ofDays(30));
+
+  private static final TableIdentifier KEPT = TableIdentifier.of("ingest", "kept");
 
   @TempDir Path folder;
   private Workbench bench;
@@ -122,13 +127,10 @@ class UpkeepTest {
   @Test
   void onlyOldOrphansAreRemoved() throws IOException {
     poll(1);
-    Path young = bench.write("warehouse/ingest/feed_entries/data/young.parquet", "");
-    Path old = bench.write("warehouse/ingest/feed_entries/data/old.parquet", "");
-    try (Stream<Path> files = Files.walk(folder)) {
-      for (Path file : files.filter(file -> !file.equals(young)).toList()) {
-        Files.setLastModifiedTime(file, FileTime.from(Instant.now().minus(Duration.ofDays(4))));
-      }
-    }
+    Path data = LocalFileIO.path(bench.table().location()).resolve("data");
+    Path old = Files.createFile(data.resolve("old.parquet"));
+    ageAllFiles();
+    Path young = Files.createFile(data.resolve("young.parquet"));
 
     assertThat(new Maintenance(bench.lake(), Clock.systemUTC()).run())
         .extracting(Upkeep.Report::orphansRemoved)
@@ -136,5 +138,48 @@ class UpkeepTest {
     assertThat(young).exists();
     assertThat(old).doesNotExist();
     assertThat(bench.rows()).hasSize(2);
+  }
+
+  @Test
+  void aNewTableGetsAFolderOfItsOwnOnEitherCatalog() {
+    try (RestCatalog rest = RestCatalog.onDisk(folder.resolve("rest"));
+        Workbench remote = new Workbench(folder, rest.settings(), LocalEngine::new)) {
+      for (Workbench each : List.of(bench, remote)) {
+        each.poll(item("a", "Kept", 1));
+        String first = each.table().location();
+        renameToKept(each.lake());
+        each.poll(item("b", "New", 1));
+
+        assertThat(each.table().location()).isNotEqualTo(first);
+        assertThat(each.dataFiles()).noneMatch(file -> file.startsWith(first + "/"));
+      }
+    }
+  }
+
+  @Test
+  void nothingIsRemovedFromAFolderThatAnotherTableShares() throws IOException {
+    poll(1);
+    String shared = bench.table().location();
+    renameToKept(bench.lake());
+    bench.lake().entries().updateLocation().setLocation(shared).commit();
+    poll(1);
+    ageAllFiles();
+
+    assertThat(new Maintenance(bench.lake(), Clock.systemUTC()).run().get(0).orphansRemoved())
+        .isZero();
+    assertThat(Workbench.rows(IcebergGenerics.read(bench.lake().catalog().loadTable(KEPT))))
+        .hasSize(2);
+  }
+
+  private static void renameToKept(Lake lake) {
+    lake.catalog().renameTable(lake.name(), KEPT);
+  }
+
+  private void ageAllFiles() throws IOException {
+    try (Stream<Path> files = Files.walk(folder)) {
+      for (Path file : files.toList()) {
+        Files.setLastModifiedTime(file, FileTime.from(Instant.now().minus(Duration.ofDays(4))));
+      }
+    }
   }
 }

@@ -15,6 +15,7 @@ import io.feedberg.run.Ingest;
 import io.feedberg.run.LocalEngine;
 import io.feedberg.run.Progress;
 import io.feedberg.run.RunRecord;
+import io.feedberg.storage.LocalFileIO;
 import io.feedberg.testing.OtherWriter;
 import io.feedberg.testing.Races;
 import io.feedberg.testing.Rss;
@@ -287,6 +288,6 @@ class SparkEngineTest extends EngineBehaviour {
   }
 
   private Path dataFolder() {
-    return folder.resolve("warehouse/ingest/feed_entries/data");
+    return LocalFileIO.path(bench.table().location()).resolve("data");
   }
 }
