@@ -11,8 +11,19 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
   private static final List<String> LOWEST_FIRST =
       List.of(
-          "config", "storage", "source", "parse", "schema", "poll", "table", "merge", "upkeep",
-          "run");
+          "config",
+          "storage",
+          "source",
+          "parse",
+          "conform",
+          "drift",
+          "poll",
+          "catalog",
+          "table",
+          "merge",
+          "maintenance",
+          "run",
+          "admin");
   private static final JavaClasses CORE =
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())

@@ -1,12 +1,12 @@
 package io.feedberg.cli;
 
+import io.feedberg.admin.Check;
+import io.feedberg.admin.Finding;
 import io.feedberg.cli.output.CheckReport;
-import io.feedberg.cli.output.Json;
+import io.feedberg.cli.output.JsonOutput;
 import io.feedberg.config.CatalogSettings;
 import io.feedberg.config.ConfigException;
 import io.feedberg.config.FeedsFile;
-import io.feedberg.run.Check;
-import io.feedberg.run.Finding;
 import java.util.List;
 import picocli.CommandLine.Command;
 
@@ -19,7 +19,7 @@ import picocli.CommandLine.Command;
       "Exit codes: 0 all is well; 1 a check failed; 2 bad usage or configuration."
     },
     footer = "  feedberg check -c feeds.yaml")
-final class CheckCommand extends LakeCommand {
+final class CheckCommand extends TableCommand {
 
   CheckCommand(Invocation invocation) {
     super(invocation);
@@ -46,9 +46,9 @@ final class CheckCommand extends LakeCommand {
             : has(findings, Finding.Status.FAILED) ? Exit.FAILED : Exit.OK;
     if (json) {
       terminal.json(
-          Json.object(
+          JsonOutput.object(
               List.of("ok", "checks"),
-              List.of(status == Exit.OK, findings.stream().map(Json::fields).toList())));
+              List.of(status == Exit.OK, findings.stream().map(JsonOutput::fields).toList())));
     } else {
       new CheckReport(terminal, findings).print();
     }

@@ -1,5 +1,6 @@
 package io.feedberg.cli;
 
+import io.feedberg.catalog.TableException;
 import io.feedberg.cli.output.RowPrinter;
 import io.feedberg.config.CatalogSettings;
 import io.feedberg.config.ConfigException;
@@ -10,9 +11,8 @@ import io.feedberg.table.Column;
 import io.feedberg.table.Columns;
 import io.feedberg.table.EntryQuery;
 import io.feedberg.table.History;
-import io.feedberg.table.Lake;
+import io.feedberg.table.IngestTables;
 import io.feedberg.table.SchemaHistory;
-import io.feedberg.table.TableException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -33,7 +33,7 @@ import picocli.CommandLine.Option;
       "  feedberg entries --all --format csv > entries.csv",
       "  feedberg entries --as-of 20260302-090000-3fa9c1d2"
     })
-final class EntriesCommand extends LakeCommand {
+final class EntriesCommand extends TableCommand {
   private static final int DEFAULT_LIMIT = 20;
 
   @Option(names = "--feed", order = 1, paramLabel = "NAME", description = "Only this feed's.")
@@ -98,13 +98,13 @@ final class EntriesCommand extends LakeCommand {
     RowPrinter.Format style = choice("--format", format, RowPrinter.Format.class);
     Window window = window(since, until);
     long most = all ? Long.MAX_VALUE : limit == null ? DEFAULT_LIMIT : limit;
-    try (Lake lake = Lake.look(settings)) {
-      Table table = lake.existingEntries();
+    try (IngestTables tables = IngestTables.look(settings)) {
+      Table table = tables.existingEntries();
       print(
           json && style == RowPrinter.Format.TABLE ? RowPrinter.Format.JSON : style,
           asOf == null
               ? new EntryQuery(table, History.snapshotId(table), table.schema(), feed, window, most)
-              : asOf(table, RunsCommand.find(lake, asOf), window, most));
+              : asOf(table, RunsCommand.find(tables, asOf), window, most));
     }
     return Exit.OK;
   }

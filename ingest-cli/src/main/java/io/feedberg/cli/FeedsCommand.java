@@ -1,17 +1,17 @@
 package io.feedberg.cli;
 
-import io.feedberg.cli.output.Json;
+import io.feedberg.admin.FeedActivity;
+import io.feedberg.admin.Renames;
+import io.feedberg.cli.output.JsonOutput;
 import io.feedberg.cli.output.RowPrinter;
 import io.feedberg.cli.output.Words;
 import io.feedberg.config.CatalogSettings;
 import io.feedberg.config.ConfigException;
 import io.feedberg.config.FeedsFile;
-import io.feedberg.run.Activity;
 import io.feedberg.run.FeedStatus;
 import io.feedberg.run.FeedTable;
-import io.feedberg.run.Renames;
 import io.feedberg.run.RunRecord;
-import io.feedberg.table.Lake;
+import io.feedberg.table.IngestTables;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -34,8 +34,8 @@ import picocli.CommandLine.Parameters;
     customSynopsis = "feedberg feeds [rename OLD NEW] [OPTIONS]",
     description = "  rename OLD NEW  move a feed's rows to a new name, in one commit",
     footer = {"  feedberg feeds", "  feedberg feeds rename old.example/feed new.example/feed"})
-final class FeedsCommand extends LakeCommand {
-  private static final String RECENT = "last_" + Activity.DAYS + "_days";
+final class FeedsCommand extends TableCommand {
+  private static final String RECENT = "last_" + FeedActivity.DAYS + "_days";
   private static final List<String> COLUMNS =
       List.of("feed", "status", "entries", "last_success", "last_news", RECENT, "error");
 
@@ -51,20 +51,20 @@ final class FeedsCommand extends LakeCommand {
     if (!words.isEmpty() && !(words.size() == 3 && words.get(0).equals("rename"))) {
       throw new ConfigException("expected feeds [rename OLD NEW]");
     }
-    try (Lake lake = Lake.look(settings)) {
+    try (IngestTables tables = IngestTables.look(settings)) {
       if (words.isEmpty()) {
-        list(lake);
+        list(tables);
       } else {
-        rename(lake, words.get(1), words.get(2));
+        rename(tables, words.get(1), words.get(2));
       }
     }
     return Exit.OK;
   }
 
-  private void rename(Lake lake, String from, String to) {
-    RunRecord run = new Renames(lake, invocation.clock()).feed(from, to);
+  private void rename(IngestTables tables, String from, String to) {
+    RunRecord run = new Renames(tables, invocation.clock()).feed(from, to);
     if (json) {
-      terminal.json(Json.fields(run));
+      terminal.json(JsonOutput.fields(run));
     } else {
       terminal.line(
           "Moved "
@@ -77,12 +77,12 @@ final class FeedsCommand extends LakeCommand {
     }
   }
 
-  private void list(Lake lake) {
+  private void list(IngestTables tables) {
     Instant now = invocation.clock().instant();
-    Map<String, FeedStatus> statuses = new FeedTable(lake).read();
-    Map<String, Activity> activity =
-        Activity.of(
-            lake.existingEntries(), statuses.keySet(), LocalDate.ofInstant(now, ZoneOffset.UTC));
+    Map<String, FeedStatus> statuses = new FeedTable(tables).read();
+    Map<String, FeedActivity> activity =
+        FeedActivity.of(
+            tables.existingEntries(), statuses.keySet(), LocalDate.ofInstant(now, ZoneOffset.UTC));
 
     SortedSet<String> names = new TreeSet<>(activity.keySet());
     names.addAll(statuses.keySet());
@@ -91,7 +91,7 @@ final class FeedsCommand extends LakeCommand {
         RowPrinter.of(json ? RowPrinter.Format.JSON : RowPrinter.Format.TABLE, terminal, columns)
             .sparing("last_success", RECENT);
     for (String name : names) {
-      Activity of = activity.getOrDefault(name, new Activity());
+      FeedActivity of = activity.getOrDefault(name, new FeedActivity());
       FeedStatus status = statuses.get(name);
       List<@Nullable Object> row =
           Arrays.asList(

@@ -1,6 +1,6 @@
 package io.feedberg.cli;
 
-import io.feedberg.poll.Polled;
+import io.feedberg.poll.PollResult;
 import io.feedberg.run.RunRecord;
 import io.feedberg.table.SchemaChange;
 import io.prometheus.metrics.config.EscapingScheme;
@@ -73,7 +73,7 @@ record Gauges(String table, RunRecord run) {
 
   private Map<String, Long> feeds() {
     Map<String, Long> feeds = new HashMap<>();
-    for (Polled.Status status : Polled.Status.values()) {
+    for (PollResult.Status status : PollResult.Status.values()) {
       feeds.put(
           status.name().toLowerCase(Locale.ROOT),
           run.feeds().stream().filter(feed -> feed.status() == status).count());

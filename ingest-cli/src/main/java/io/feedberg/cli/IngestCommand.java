@@ -1,6 +1,7 @@
 package io.feedberg.cli;
 
-import io.feedberg.cli.output.Json;
+import io.feedberg.catalog.CatalogLoader;
+import io.feedberg.cli.output.JsonOutput;
 import io.feedberg.cli.output.ProgressLine;
 import io.feedberg.cli.output.RunReport;
 import io.feedberg.config.CatalogSettings;
@@ -10,7 +11,6 @@ import io.feedberg.config.Secrets;
 import io.feedberg.config.Times;
 import io.feedberg.run.Ingest;
 import io.feedberg.run.RunRecord;
-import io.feedberg.table.CatalogSite;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
@@ -38,7 +38,7 @@ import picocli.CommandLine.Option;
       "  feedberg ingest --name stock --key sku --published date main.csv",
       "  feedberg ingest -c feeds.yaml --deadline 4m --max-failed 5%%"
     })
-final class IngestCommand extends LakeCommand {
+final class IngestCommand extends TableCommand {
   private static final int ARGUMENTS_LOGGED = 40;
 
   private enum EngineName {
@@ -181,13 +181,13 @@ final class IngestCommand extends LakeCommand {
     RunReport report = new RunReport(terminal, run);
     report.warnings();
     if (json) {
-      Map<String, @Nullable Object> fields = Json.fields(run);
+      Map<String, @Nullable Object> fields = JsonOutput.fields(run);
       fields.put("dry_run", dryRun);
       fields.put("table", settings.table());
       terminal.json(fields);
     } else if (run.schemaIdAfter() != null) {
       report.summary(
-          settings.table() + " in " + CatalogSite.of(settings).address(),
+          settings.table() + " in " + CatalogLoader.of(settings).address(),
           dryRun ? RunReport.Kind.DRY_RUN : RunReport.Kind.REAL);
     }
   }

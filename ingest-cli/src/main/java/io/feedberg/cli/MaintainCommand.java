@@ -3,9 +3,9 @@ package io.feedberg.cli;
 import io.feedberg.cli.output.RowPrinter;
 import io.feedberg.config.CatalogSettings;
 import io.feedberg.config.FeedsFile;
+import io.feedberg.maintenance.TableMaintenance;
 import io.feedberg.run.Maintenance;
-import io.feedberg.table.Lake;
-import io.feedberg.upkeep.Upkeep;
+import io.feedberg.table.IngestTables;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -16,7 +16,7 @@ import picocli.CommandLine.Option;
     description =
         "It never changes a row, and is safe beside a running ingest, which does the first two by itself when they are due. Orphans are removed after three days.",
     footer = "  feedberg maintain --dry-run")
-final class MaintainCommand extends LakeCommand {
+final class MaintainCommand extends TableCommand {
   @Option(
       names = "--dry-run",
       order = 1,
@@ -29,8 +29,8 @@ final class MaintainCommand extends LakeCommand {
 
   @Override
   int run(CatalogSettings settings, FeedsFile file) {
-    try (Lake lake = Lake.look(settings)) {
-      Maintenance maintenance = new Maintenance(lake, invocation.clock());
+    try (IngestTables tables = IngestTables.look(settings)) {
+      Maintenance maintenance = new Maintenance(tables, invocation.clock());
       List<String> names =
           List.of(
               "table",
@@ -38,7 +38,7 @@ final class MaintainCommand extends LakeCommand {
               "manifests_joined",
               "snapshots_expired",
               "orphans_removed");
-      List<Upkeep.Report> reports = dryRun ? maintenance.rehearse() : maintenance.run();
+      List<TableMaintenance.Report> reports = dryRun ? maintenance.dryRun() : maintenance.run();
       RowPrinter printer =
           RowPrinter.of(json ? RowPrinter.Format.JSON : RowPrinter.Format.TABLE, terminal, names)
               .sparing("manifests_joined");

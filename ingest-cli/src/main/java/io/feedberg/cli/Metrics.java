@@ -1,7 +1,7 @@
 package io.feedberg.cli;
 
 import io.feedberg.cli.output.Terminal;
-import io.feedberg.run.Causes;
+import io.feedberg.config.Causes;
 import java.io.IOException;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;

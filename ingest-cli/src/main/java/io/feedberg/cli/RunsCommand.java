@@ -1,7 +1,7 @@
 package io.feedberg.cli;
 
 import io.feedberg.cli.output.Grid;
-import io.feedberg.cli.output.Json;
+import io.feedberg.cli.output.JsonOutput;
 import io.feedberg.cli.output.RunReport;
 import io.feedberg.config.CatalogSettings;
 import io.feedberg.config.ConfigException;
@@ -9,7 +9,7 @@ import io.feedberg.config.FeedsFile;
 import io.feedberg.run.RejectTable;
 import io.feedberg.run.RunLog;
 import io.feedberg.run.RunRecord;
-import io.feedberg.table.Lake;
+import io.feedberg.table.IngestTables;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +27,7 @@ import picocli.CommandLine.Parameters;
       "  feedberg runs last",
       "  feedberg runs 20260302-090000-3fa9c1d2 --json"
     })
-final class RunsCommand extends LakeCommand {
+final class RunsCommand extends TableCommand {
   @Parameters(
       paramLabel = "RUN",
       arity = "0..1",
@@ -49,9 +49,9 @@ final class RunsCommand extends LakeCommand {
     super(invocation);
   }
 
-  static RunRecord find(Lake lake, String id) {
+  static RunRecord find(IngestTables tables, String id) {
     List<RunRecord> runs =
-        id.equals("last") ? new RunLog(lake).latest(1) : new RunLog(lake).find(id);
+        id.equals("last") ? new RunLog(tables).latest(1) : new RunLog(tables).find(id);
     if (runs.size() != 1) {
       throw new ConfigException(
           (runs.isEmpty() ? "no run's ID starts" : runs.size() + " runs' IDs start")
@@ -68,14 +68,14 @@ final class RunsCommand extends LakeCommand {
       throw new ConfigException("--limit must be at least 1");
     }
     int most = all ? Integer.MAX_VALUE : (int) Math.min(limit, Integer.MAX_VALUE);
-    try (Lake lake = Lake.look(settings)) {
-      if (new RunLog(lake).isMissing()) {
-        lake.existingEntries();
+    try (IngestTables tables = IngestTables.look(settings)) {
+      if (new RunLog(tables).isMissing()) {
+        tables.existingEntries();
       }
       if (run == null) {
-        list(new RunLog(lake).latest(most));
+        list(new RunLog(tables).latest(most));
       } else {
-        show(lake, find(lake, run), json ? Integer.MAX_VALUE : most);
+        show(tables, find(tables, run), json ? Integer.MAX_VALUE : most);
       }
     }
     return Exit.OK;
@@ -83,7 +83,7 @@ final class RunsCommand extends LakeCommand {
 
   private void list(List<RunRecord> runs) {
     if (json) {
-      terminal.json(runs.stream().map(Json::fields).toList());
+      terminal.json(runs.stream().map(JsonOutput::fields).toList());
       return;
     }
     Grid grid =
@@ -116,10 +116,10 @@ final class RunsCommand extends LakeCommand {
     grid.finish();
   }
 
-  private void show(Lake lake, RunRecord record, int most) {
+  private void show(IngestTables tables, RunRecord record, int most) {
     List<RejectTable.Rejected> rejects = new ArrayList<>();
     if (record.rejected() > 0) {
-      new RejectTable(lake)
+      new RejectTable(tables)
           .forEachOf(
               record,
               reject -> {
@@ -129,8 +129,8 @@ final class RunsCommand extends LakeCommand {
               });
     }
     if (json) {
-      Map<String, @Nullable Object> fields = Json.fields(record);
-      fields.put("rejects", rejects.stream().map(Json::fields).toList());
+      Map<String, @Nullable Object> fields = JsonOutput.fields(record);
+      fields.put("rejects", rejects.stream().map(JsonOutput::fields).toList());
       terminal.json(fields);
     } else {
       new RunReport(terminal, record).inFull(rejects);

@@ -1,17 +1,17 @@
 package io.feedberg.cli;
 
-import io.feedberg.cli.output.Json;
+import io.feedberg.admin.Renames;
+import io.feedberg.cli.output.JsonOutput;
 import io.feedberg.cli.output.RowPrinter;
 import io.feedberg.cli.output.Words;
 import io.feedberg.config.CatalogSettings;
 import io.feedberg.config.ConfigException;
 import io.feedberg.config.ContractFile;
 import io.feedberg.config.FeedsFile;
-import io.feedberg.run.Renames;
-import io.feedberg.table.Binding;
+import io.feedberg.table.ColumnMapping;
 import io.feedberg.table.Columns;
 import io.feedberg.table.ContractDraft;
-import io.feedberg.table.Lake;
+import io.feedberg.table.IngestTables;
 import io.feedberg.table.SchemaChange;
 import io.feedberg.table.SchemaHistory;
 import java.time.LocalDate;
@@ -44,7 +44,7 @@ import picocli.CommandLine.Parameters;
       "  feedberg schema diff 0 3",
       "  feedberg schema contract claims > contracts/claims.yaml"
     })
-final class SchemaCommand extends LakeCommand {
+final class SchemaCommand extends TableCommand {
   @Parameters(hidden = true)
   private List<String> words = new ArrayList<>();
 
@@ -61,25 +61,26 @@ final class SchemaCommand extends LakeCommand {
 
   @Override
   int run(CatalogSettings settings, FeedsFile file) {
-    Consumer<Lake> action =
+    Consumer<IngestTables> action =
         switch (words.isEmpty() ? "" : words.get(0) + "/" + (words.size() - 1)) {
-          case "" -> lake -> columns(lake.existingEntries());
+          case "" -> tables -> columns(tables.existingEntries());
           case "history/0" -> this::history;
           case "diff/2" ->
-              lake -> changes(SchemaHistory.diff(lake.existingEntries(), schemaId(1), schemaId(2)));
+              tables ->
+                  changes(SchemaHistory.diff(tables.existingEntries(), schemaId(1), schemaId(2)));
           case "rename/2" ->
-              lake ->
+              tables ->
                   changes(
-                      new Renames(lake, invocation.clock())
+                      new Renames(tables, invocation.clock())
                           .column(words.get(1), words.get(2))
                           .schemaChanges());
-          case "contract/1" -> lake -> contract(lake.existingEntries());
+          case "contract/1" -> tables -> contract(tables.existingEntries());
           default ->
               throw new ConfigException(
                   "expected schema [history | diff ID ID | rename OLD NEW | contract FEED]");
         };
-    try (Lake lake = Lake.look(settings)) {
-      action.accept(lake);
+    try (IngestTables tables = IngestTables.look(settings)) {
+      action.accept(tables);
     }
     return Exit.OK;
   }
@@ -98,32 +99,32 @@ final class SchemaCommand extends LakeCommand {
     List<List<@Nullable Object>> rows = new ArrayList<>();
     for (int position = 0; position < table.schema().columns().size(); position++) {
       Types.NestedField column = columns.at(position);
-      Binding binding = columns.binding(position);
+      ColumnMapping mapping = columns.mapping(position);
       rows.add(
           Arrays.asList(
               column.fieldId(),
               column.name(),
               Words.type(column.type()),
-              binding == null ? null : binding.field(),
-              binding == null ? null : binding.feed()));
+              mapping == null ? null : mapping.field(),
+              mapping == null ? null : mapping.feed()));
     }
     if (json) {
       terminal.json(
-          Json.object(
+          JsonOutput.object(
               List.of("schema_id", "columns"),
               List.of(
                   table.schema().schemaId(),
-                  rows.stream().map(row -> Json.object(names, row)).toList())));
+                  rows.stream().map(row -> JsonOutput.object(names, row)).toList())));
     } else {
       print(names, rows, "field_id", "source_field");
       terminal.line("");
-      terminal.line("Schema " + table.schema().schemaId() + " of " + Lake.nameOf(table));
+      terminal.line("Schema " + table.schema().schemaId() + " of " + IngestTables.nameOf(table));
     }
   }
 
-  private void history(Lake lake) {
+  private void history(IngestTables tables) {
     List<List<@Nullable Object>> rows = new ArrayList<>();
-    for (SchemaStory.Event event : SchemaStory.of(lake, feed)) {
+    for (SchemaTimeline.Event event : SchemaTimeline.of(tables, feed)) {
       rows.add(
           Arrays.asList(
               event.schemaId(),
@@ -139,7 +140,7 @@ final class SchemaCommand extends LakeCommand {
 
   private void changes(List<SchemaChange> changes) {
     if (json) {
-      terminal.json(changes.stream().map(Json::fields).toList());
+      terminal.json(changes.stream().map(JsonOutput::fields).toList());
     } else if (changes.isEmpty()) {
       terminal.line("The schemas have the same columns.");
     } else {

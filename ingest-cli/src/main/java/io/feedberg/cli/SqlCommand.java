@@ -14,7 +14,7 @@ import picocli.CommandLine.Parameters;
       "  feedberg sql 'SELECT feed, count(*) FROM ingest.feed_entries GROUP BY feed'",
       "  feedberg sql --format csv 'SELECT * FROM ingest.feed_entries_runs'"
     })
-final class SqlCommand extends LakeCommand {
+final class SqlCommand extends TableCommand {
   @Parameters(paramLabel = "QUERY", description = "One statement.")
   private String query = "";
 

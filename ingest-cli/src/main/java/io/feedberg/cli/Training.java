@@ -7,7 +7,7 @@ import com.sun.net.httpserver.HttpServer;
 import io.feedberg.cli.output.Terminal;
 import io.feedberg.config.CatalogSettings;
 import io.feedberg.storage.AnyFileIO;
-import io.feedberg.table.Lake;
+import io.feedberg.table.IngestTables;
 import java.io.IOException;
 import java.io.Writer;
 import java.net.InetAddress;
@@ -150,9 +150,9 @@ public final class Training {
             "training");
     CatalogSettings settings =
         new CatalogSettings(site, null, store, CatalogSettings.DEFAULT_TABLE);
-    try (Lake lake = Lake.open(settings);
+    try (IngestTables tables = IngestTables.open(settings);
         AnyFileIO files = new AnyFileIO()) {
-      lake.findEntries();
+      tables.findEntries();
       files.initialize(store);
       try (var out = files.newOutputFile("s3://bucket/object").createOrOverwrite()) {
         out.write(1);

@@ -6,7 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.feedberg.config.CatalogSettings;
-import io.feedberg.table.Lake;
+import io.feedberg.table.IngestTables;
 import io.feedberg.testing.Rss;
 import io.feedberg.testing.Site;
 import io.feedberg.testing.Site.Reply;
@@ -158,9 +158,9 @@ class LeaksTest {
   private String stored() throws IOException {
     Path warehouse = folder.resolve("warehouse");
     StringBuilder all = new StringBuilder();
-    try (Lake lake = Lake.open(CatalogSettings.embedded(warehouse.toString()))) {
+    try (IngestTables tables = IngestTables.open(CatalogSettings.embedded(warehouse.toString()))) {
       for (String suffix : List.of("", "_runs", "_feeds", "_rejects")) {
-        all.append(Workbench.rows(IcebergGenerics.read(lake.find(suffix).orElseThrow())));
+        all.append(Workbench.rows(IcebergGenerics.read(tables.find(suffix).orElseThrow())));
       }
     }
     try (Stream<Path> files = Files.walk(warehouse)) {

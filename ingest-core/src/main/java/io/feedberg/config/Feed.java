@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  *     the headers and the credentials, it may hold {@code ${VAR}}, which is expanded at use.
  * @param key the fields that identify an entry: none for the default, or {@code *} for all
  * @param quote what encloses a CSV cell, or {@link #NO_QUOTE}
+ * @param order what ranks a folder's files; null to go by whatever their names and times show
+ * @param settle how long a file must be left alone before it is read; null for the default
  * @param items where a JSON document keeps its array of records
  * @param next where a JSON document keeps the address of its next page
  */
@@ -36,6 +38,8 @@ public record Feed(
     @Nullable Character delimiter,
     char quote,
     ShortRows shortRows,
+    @Nullable Order order,
+    @Nullable Duration settle,
     @Nullable String items,
     @Nullable String next,
     Map<String, String> headers,
@@ -53,6 +57,13 @@ public record Feed(
   public enum ShortRows {
     REJECT,
     PAD
+  }
+
+  /** What ranks the files of a folder. */
+  public enum Order {
+    DATE,
+    NAME,
+    MODIFIED
   }
 
   public static Builder from(String source) {
@@ -73,6 +84,8 @@ public record Feed(
         .delimiter(delimiter)
         .quote(quote)
         .shortRows(shortRows)
+        .order(order)
+        .settle(settle)
         .items(items)
         .next(next)
         .headers(headers)
@@ -112,6 +125,8 @@ public record Feed(
     private @Nullable Character delimiter;
     private char quote = '"';
     private ShortRows shortRows = ShortRows.REJECT;
+    private @Nullable Order order;
+    private @Nullable Duration settle;
     private @Nullable String items;
     private @Nullable String next;
     private Map<String, String> headers = Map.of();
@@ -190,6 +205,16 @@ public record Feed(
       return this;
     }
 
+    public Builder order(@Nullable Order value) {
+      order = value;
+      return this;
+    }
+
+    public Builder settle(@Nullable Duration value) {
+      settle = value;
+      return this;
+    }
+
     public Builder items(@Nullable String value) {
       items = value;
       return this;
@@ -245,6 +270,8 @@ public record Feed(
           delimiter,
           quote,
           shortRows,
+          order,
+          settle,
           items,
           next,
           headers,

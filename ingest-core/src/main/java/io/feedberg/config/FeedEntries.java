@@ -24,6 +24,8 @@ final class FeedEntries {
           "delimiter",
           "quote",
           "short_rows",
+          "order",
+          "settle",
           "items",
           "next",
           "headers",
@@ -85,6 +87,8 @@ final class FeedEntries {
             case "delimiter" -> feed.delimiter(value.as(FeedValues::delimiter));
             case "quote" -> feed.quote(value.as(FeedValues::quote));
             case "short_rows" -> feed.shortRows(value.choice(Feed.ShortRows.values()));
+            case "order" -> feed.order(value.choice(Feed.Order.values()));
+            case "settle" -> feed.settle(value.as(Times::duration));
             case "items" -> feed.items(value.text());
             case "next" -> feed.next(value.text());
             case "headers" -> feed.headers(headers(base.headers(), value));

@@ -2,7 +2,9 @@ package io.feedberg.config;
 
 import java.io.Serializable;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -28,6 +30,9 @@ public final class Secrets implements Serializable {
   private static final Pattern BARE_LOGIN =
       Pattern.compile("(?<![^\\s'])[\\w.-]++:[^\\s/@']++@(?=\\w)");
 
+  private static final Set<String> HARMLESS_HEADERS =
+      Set.of("user-agent", "accept", "accept-language");
+
   private final List<String> values;
 
   private Secrets(List<String> values) {
@@ -50,6 +55,11 @@ public final class Secrets implements Serializable {
   /** Whether the value of a catalog property must not be shown. */
   public static boolean isSecret(String propertyKey) {
     return SecretNames.isProperty(propertyKey);
+  }
+
+  /** Whether a header may be stored, and sent to another origin than its feed's. */
+  public static boolean isHarmlessHeader(String name) {
+    return HARMLESS_HEADERS.contains(name.toLowerCase(Locale.ROOT));
   }
 
   /** Masks the known values, and whatever looks like a secret in a URL or in a property. */

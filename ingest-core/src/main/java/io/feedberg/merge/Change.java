@@ -9,4 +9,5 @@ import org.jspecify.annotations.Nullable;
  * @param id the row's id, which for a known entry is the stored one
  * @param stored the row that it replaces, or null for an insert
  */
-public record Change(String id, Version version, @Nullable Stored stored) implements Serializable {}
+public record Change(String id, Version version, @Nullable StoredRow stored)
+    implements Serializable {}

@@ -1,9 +1,9 @@
 package io.feedberg.merge;
 
-import io.feedberg.storage.Draft;
 import io.feedberg.storage.Parallel;
 import io.feedberg.storage.RowFiles;
 import io.feedberg.storage.Scans;
+import io.feedberg.storage.StrictTransaction;
 import io.feedberg.table.Columns;
 import io.feedberg.table.History;
 import java.util.ArrayList;
@@ -46,28 +46,28 @@ public final class KeyIndex {
     IN_MEMORY
   }
 
-  private final Draft draft;
+  private final StrictTransaction transaction;
   private final Table table;
   private final Keeping keeping;
-  private final List<Segment> segments = new ArrayList<>();
-  private final List<Mark> unsaved = new ArrayList<>();
+  private final List<IndexFile> segments = new ArrayList<>();
+  private final List<IndexEntry> unsaved = new ArrayList<>();
   private final Map<String, Integer> tallies = new ConcurrentHashMap<>();
 
-  private KeyIndex(Draft draft, Keeping keeping) {
-    this.draft = draft;
-    this.table = draft.table();
+  private KeyIndex(StrictTransaction transaction, Keeping keeping) {
+    this.transaction = transaction;
+    this.table = transaction.table();
     this.keeping = keeping;
   }
 
   /** The index of the draft's rows. */
-  static KeyIndex current(Draft draft, Keeping keeping) {
-    Table table = draft.table();
+  static KeyIndex current(StrictTransaction transaction, Keeping keeping) {
+    Table table = transaction.table();
     Pointer pointer = Pointer.of(table);
     boolean isCurrent = History.hasRowsOf(table, pointer.snapshotId);
     if (!isCurrent && table.snapshot(pointer.snapshotId) == null) {
-      return rebuilt(draft, keeping);
+      return rebuilt(transaction, keeping);
     }
-    KeyIndex index = new KeyIndex(draft, keeping);
+    KeyIndex index = new KeyIndex(transaction, keeping);
     index.segments.addAll(pointer.segments);
     if (!isCurrent) {
       index.catchUp(Scans.files(table.newScan().useSnapshot(pointer.snapshotId)));
@@ -76,9 +76,11 @@ public final class KeyIndex {
   }
 
   /** The same, from nothing but the rows. */
-  static KeyIndex rebuilt(Draft draft, Keeping keeping) {
-    Pointer.of(draft.table()).segments.forEach(segment -> draft.supersede(segment.location()));
-    KeyIndex index = new KeyIndex(draft, keeping);
+  static KeyIndex rebuilt(StrictTransaction transaction, Keeping keeping) {
+    Pointer.of(transaction.table())
+        .segments
+        .forEach(segment -> transaction.supersede(segment.location()));
+    KeyIndex index = new KeyIndex(transaction, keeping);
     index.catchUp(List.of());
     return index;
   }
@@ -94,11 +96,11 @@ public final class KeyIndex {
     }
     LOG.debug(
         "The key index catches up with {} new and {} removed files", added.size(), gone.size());
-    Schema keys = Stored.projection(new Columns(table));
+    Schema keys = StoredRow.projection(new Columns(table));
     RowFiles files = RowFiles.of(table);
     Parallel.forEach(
-        gone.values(), file -> files.forEach(file, keys, row -> remove(Stored.of(row))));
-    Parallel.forEach(added, file -> files.forEach(file, keys, row -> add(Stored.of(row))));
+        gone.values(), file -> files.forEach(file, keys, row -> remove(StoredRow.of(row))));
+    Parallel.forEach(added, file -> files.forEach(file, keys, row -> add(StoredRow.of(row))));
   }
 
   /** A file with one more delete file has other rows. */
@@ -107,17 +109,17 @@ public final class KeyIndex {
         + file.deletes().stream().map(ContentFile::location).sorted().toList();
   }
 
-  void add(Stored row) {
+  void add(StoredRow row) {
     tallies.merge(row.feed(), 1, Integer::sum);
-    Mark.of(row, 1, this::put);
+    IndexEntry.of(row, 1, this::put);
   }
 
-  void remove(Stored row) {
+  void remove(StoredRow row) {
     tallies.merge(row.feed(), -1, Integer::sum);
-    Mark.of(row, -1, this::put);
+    IndexEntry.of(row, -1, this::put);
   }
 
-  private synchronized void put(Mark mark) {
+  private synchronized void put(IndexEntry mark) {
     unsaved.add(mark);
     if (unsaved.size() >= MARKS_IN_MEMORY && keeping == Keeping.ON_STORAGE) {
       flush();
@@ -129,27 +131,28 @@ public final class KeyIndex {
   }
 
   /** The marks under these keys, by key. */
-  Map<Long, List<Mark>> find(long[] keys) {
+  Map<Long, List<IndexEntry>> find(long[] keys) {
     Arrays.sort(keys);
-    List<Iterator<Mark>> runs = new ArrayList<>();
+    List<Iterator<IndexEntry>> runs = new ArrayList<>();
     runs.add(
         unsaved.stream()
             .filter(mark -> Arrays.binarySearch(keys, mark.key()) >= 0)
             .sorted()
             .iterator());
-    for (Segment segment : segments) {
-      try (Segment.Reader reader = segment.open(table.io())) {
+    for (IndexFile segment : segments) {
+      try (IndexFile.Reader reader = segment.open(table.io())) {
         runs.add(reader.find(keys));
       }
     }
-    Map<Long, List<Mark>> found = new HashMap<>();
-    Mark.sum(runs, mark -> found.computeIfAbsent(mark.key(), key -> new ArrayList<>(1)).add(mark));
+    Map<Long, List<IndexEntry>> found = new HashMap<>();
+    IndexEntry.sum(
+        runs, mark -> found.computeIfAbsent(mark.key(), key -> new ArrayList<>(1)).add(mark));
     return found;
   }
 
   /** Writes what is still in memory. It does not touch the draft's metadata. */
   void writeOut() {
-    tallies.forEach((feed, rows) -> unsaved.add(Mark.tally(feed, rows)));
+    tallies.forEach((feed, rows) -> unsaved.add(IndexEntry.tally(feed, rows)));
     tallies.clear();
     if (!unsaved.isEmpty()) {
       flush();
@@ -159,36 +162,37 @@ public final class KeyIndex {
   /** Ties the index to the draft's current snapshot. */
   void save() {
     writeOut();
-    new Pointer(History.snapshotId(table), segments).write(draft);
+    new Pointer(History.snapshotId(table), segments).write(transaction);
   }
 
   /** Folds in the files that are not much larger, so that their number grows with the logarithm. */
   private void flush() {
     Collections.sort(unsaved);
-    List<Segment.Reader> folded = new ArrayList<>();
+    List<IndexFile.Reader> folded = new ArrayList<>();
     try {
       long marks = unsaved.size();
       while (!segments.isEmpty()
           && segments.get(segments.size() - 1).marks() <= Math.max(2 * marks, SMALL_SEGMENT)) {
-        Segment smallest = segments.remove(segments.size() - 1);
+        IndexFile smallest = segments.remove(segments.size() - 1);
         folded.add(smallest.open(table.io()));
-        draft.supersede(smallest.location());
+        transaction.supersede(smallest.location());
         marks += smallest.marks();
       }
-      List<Iterator<Mark>> runs = new ArrayList<>(List.of(unsaved.iterator()));
+      List<Iterator<IndexEntry>> runs = new ArrayList<>(List.of(unsaved.iterator()));
       folded.forEach(reader -> runs.add(reader.all()));
-      segments.add(Segment.write(draft.create(folder(table) + draft.newName("puffin")), runs));
+      segments.add(
+          IndexFile.write(transaction.create(folder(table) + transaction.newName("puffin")), runs));
       unsaved.clear();
     } finally {
-      folded.forEach(Segment.Reader::close);
+      folded.forEach(IndexFile.Reader::close);
     }
   }
 
   /** Ties a current index to the newest snapshot, so that the one it names may expire. */
-  public static void follow(Draft draft) {
-    Pointer pointer = Pointer.of(draft.table());
-    if (History.hasRowsOf(draft.table(), pointer.snapshotId)) {
-      new Pointer(History.snapshotId(draft.table()), pointer.segments).write(draft);
+  public static void follow(StrictTransaction transaction) {
+    Pointer pointer = Pointer.of(transaction.table());
+    if (History.hasRowsOf(transaction.table(), pointer.snapshotId)) {
+      new Pointer(History.snapshotId(transaction.table()), pointer.segments).write(transaction);
     }
   }
 
@@ -199,15 +203,15 @@ public final class KeyIndex {
       return rows;
     }
     try {
-      Map<Long, List<Mark>> found =
-          current(new Draft(table), Keeping.IN_MEMORY)
-              .find(feeds.stream().mapToLong(feed -> Mark.tally(feed, 0).key()).toArray());
+      Map<Long, List<IndexEntry>> found =
+          current(new StrictTransaction(table), Keeping.IN_MEMORY)
+              .find(feeds.stream().mapToLong(feed -> IndexEntry.tally(feed, 0).key()).toArray());
       for (String feed : feeds) {
         found
-            .getOrDefault(Mark.tally(feed, 0).key(), List.of())
+            .getOrDefault(IndexEntry.tally(feed, 0).key(), List.of())
             .forEach(mark -> rows.put(feed, (long) mark.count()));
       }
-    } catch (Segment.Unreadable e) {
+    } catch (IndexFile.Unreadable e) {
       LOG.debug("Counting rows without the key index", e);
     }
     return rows;
@@ -215,38 +219,39 @@ public final class KeyIndex {
 
   /** The files that the table's index is made of. */
   public static List<String> locations(Table table) {
-    return Pointer.of(table).segments.stream().map(Segment::location).toList();
+    return Pointer.of(table).segments.stream().map(IndexFile::location).toList();
   }
 
   private static String folder(Table table) {
     return table.location() + "/index/";
   }
 
-  private record Pointer(long snapshotId, List<Segment> segments) {
+  private record Pointer(long snapshotId, List<IndexFile> segments) {
     static Pointer of(Table table) {
       String[] parts =
           table.properties().getOrDefault(PROPERTY, String.valueOf(History.EMPTY)).split(" ", -1);
-      List<Segment> segments = new ArrayList<>();
+      List<IndexFile> segments = new ArrayList<>();
       for (int i = 1; i < parts.length; i++) {
         String[] file = parts[i].split(":", -1);
         segments.add(
-            new Segment(folder(table) + file[0], Long.parseLong(file[1]), Long.parseLong(file[2])));
+            new IndexFile(
+                folder(table) + file[0], Long.parseLong(file[1]), Long.parseLong(file[2])));
       }
       return new Pointer(Long.parseLong(parts[0]), segments);
     }
 
-    void write(Draft draft) {
+    void write(StrictTransaction transaction) {
       StringBuilder value = new StringBuilder().append(snapshotId);
-      for (Segment segment : segments) {
+      for (IndexFile segment : segments) {
         value
             .append(' ')
-            .append(segment.location().substring(folder(draft.table()).length()))
+            .append(segment.location().substring(folder(transaction.table()).length()))
             .append(':')
             .append(segment.marks())
             .append(':')
             .append(segment.bytes());
       }
-      draft.setProperty(PROPERTY, value.toString());
+      transaction.setProperty(PROPERTY, value.toString());
     }
   }
 }

@@ -1,10 +1,10 @@
 package io.feedberg.merge;
 
-import io.feedberg.schema.Field;
-import io.feedberg.storage.Draft;
+import io.feedberg.conform.Field;
+import io.feedberg.storage.CopyOnWriteWriter;
 import io.feedberg.storage.Parallel;
-import io.feedberg.storage.Rewrite;
 import io.feedberg.storage.RowFiles;
+import io.feedberg.storage.StrictTransaction;
 import io.feedberg.table.Columns;
 import io.feedberg.table.CommitSummary;
 import io.feedberg.table.History;
@@ -26,7 +26,7 @@ public final class LocalMerge {
 
   private static final Logger LOG = LoggerFactory.getLogger(LocalMerge.class);
 
-  private final List<Incoming> feeds;
+  private final List<IncomingEntries> feeds;
   private final Map<String, List<Field>> fields;
   private final String runId;
   private final MergeWatch watch;
@@ -37,67 +37,72 @@ public final class LocalMerge {
    * @param fields by feed, all that its documents have
    */
   public LocalMerge(
-      List<Incoming> feeds, Map<String, List<Field>> fields, String runId, MergeWatch watch) {
+      List<IncomingEntries> feeds,
+      Map<String, List<Field>> fields,
+      String runId,
+      MergeWatch watch) {
     this.feeds = feeds;
     this.fields = fields;
     this.runId = runId;
     this.watch = watch;
   }
 
-  public Merged commit(Table table) {
+  public MergeResult commit(Table table) {
     return withSoundIndex(
         KeyIndex.Keeping.ON_STORAGE,
         indexes ->
-            Draft.commit(
+            StrictTransaction.commit(
                 table,
-                draft -> {
-                  Attempt attempt = new Attempt(draft, indexes);
+                transaction -> {
+                  Attempt attempt = new Attempt(transaction, indexes);
                   attempt.write();
                   return attempt.result();
                 }));
   }
 
   /** Finds out what a commit would do, and writes nothing. */
-  public Merged rehearse(Table table) {
+  public MergeResult dryRun(Table table) {
     return withSoundIndex(
-        KeyIndex.Keeping.IN_MEMORY, indexes -> new Attempt(new Draft(table), indexes).result());
+        KeyIndex.Keeping.IN_MEMORY,
+        indexes -> new Attempt(new StrictTransaction(table), indexes).result());
   }
 
   /** The index is only a shortcut. If a file of it is lost or damaged, the rows make a new one. */
-  private static Merged withSoundIndex(
-      KeyIndex.Keeping keeping, Function<Function<Draft, KeyIndex>, Merged> merge) {
+  private static MergeResult withSoundIndex(
+      KeyIndex.Keeping keeping,
+      Function<Function<StrictTransaction, KeyIndex>, MergeResult> merge) {
     try {
-      return merge.apply(draft -> KeyIndex.current(draft, keeping));
+      return merge.apply(transaction -> KeyIndex.current(transaction, keeping));
     } catch (NotFoundException e) {
       LOG.debug("Rebuilding the key index", e);
-      return merge.apply(draft -> KeyIndex.rebuilt(draft, keeping));
+      return merge.apply(transaction -> KeyIndex.rebuilt(transaction, keeping));
     }
   }
 
   private final class Attempt {
-    private final Draft draft;
+    private final StrictTransaction transaction;
     private final Table table;
-    private final Merged.Position before;
+    private final MergeResult.Position before;
     private final Map<String, String> refusals;
     private final Columns columns;
     private final RowFiles files;
-    private final Reviser reviser;
+    private final RowMerger rowMerger;
     private final KeyIndex index;
     private final MergePlan plan;
     private final Map<String, Counts> counts = new HashMap<>();
 
-    Attempt(Draft draft, Function<Draft, KeyIndex> indexes) {
-      this.draft = draft;
-      table = draft.table();
-      before = Merged.Position.of(table);
-      refusals = SchemaEvolution.apply(draft, fields, runId);
+    Attempt(StrictTransaction transaction, Function<StrictTransaction, KeyIndex> indexes) {
+      this.transaction = transaction;
+      table = transaction.table();
+      before = MergeResult.Position.of(table);
+      refusals = SchemaEvolution.apply(transaction, fields, runId);
       columns = new Columns(table);
       files = RowFiles.of(table);
-      reviser = new Reviser(columns, runId, Utf8::new);
-      index = indexes.apply(draft);
-      List<Incoming> admitted =
+      rowMerger = new RowMerger(columns, runId, Utf8::new);
+      index = indexes.apply(transaction);
+      List<IncomingEntries> admitted =
           feeds.stream().filter(incoming -> !refusals.containsKey(incoming.feed())).toList();
-      plan = MergePlan.of(table, files, admitted, index, reviser);
+      plan = MergePlan.of(table, files, admitted, index, rowMerger);
       Map<String, List<Change>> changes =
           plan.changes().collect(Collectors.groupingBy(change -> change.version().origin().feed()));
       admitted.forEach(
@@ -111,8 +116,8 @@ public final class LocalMerge {
       Counts total = counts.values().stream().reduce(Counts.NONE, Counts::plus);
       watch.planned(total.changed());
       if (total.changed() > 0) {
-        Rewrite rewrite = new Rewrite(draft, files);
-        new MergeWriter(rewrite, columns, reviser, index, watch).write(plan);
+        CopyOnWriteWriter rewrite = new CopyOnWriteWriter(transaction, files);
+        new MergeWriter(rewrite, columns, rowMerger, index, watch).write(plan);
         CommitSummary summary =
             new CommitSummary(
                 runId,
@@ -122,13 +127,13 @@ public final class LocalMerge {
                 total.inserted(),
                 total.updated());
         Parallel.run(() -> rewrite.overwrite(summary.toProperties()), index::writeOut);
-        History.extend(draft);
+        History.extend(transaction);
       }
       index.save();
     }
 
-    Merged result() {
-      return Merged.of(counts, refusals, before, table);
+    MergeResult result() {
+      return MergeResult.of(counts, refusals, before, table);
     }
   }
 }

@@ -38,27 +38,31 @@ record MergePlan(List<Change> inserts, Map<FileScanTask, Map<Integer, Change>> e
   private record Place(FileScanTask file, int row) {}
 
   static MergePlan of(
-      Table table, RowFiles files, Collection<Incoming> feeds, KeyIndex index, Reviser reviser) {
-    Map<Long, List<Mark>> marks =
+      Table table,
+      RowFiles files,
+      Collection<IncomingEntries> feeds,
+      KeyIndex index,
+      RowMerger rowMerger) {
+    Map<Long, List<IndexEntry>> marks =
         index.isEmpty()
             ? Map.of()
-            : index.find(feeds.stream().flatMapToLong(Doubts::keys).toArray());
-    Map<String, Doubts> doubts = new LinkedHashMap<>();
-    feeds.forEach(incoming -> doubts.put(incoming.feed(), new Doubts(incoming, marks)));
+            : index.find(feeds.stream().flatMapToLong(IndexProbe::keys).toArray());
+    Map<String, IndexProbe> probes = new LinkedHashMap<>();
+    feeds.forEach(incoming -> probes.put(incoming.feed(), new IndexProbe(incoming, marks)));
 
-    Map<Stored, Place> places = lookUp(table, files, doubts);
-    Map<String, List<Stored>> rows =
-        places.keySet().stream().collect(Collectors.groupingBy(Stored::feed));
+    Map<StoredRow, Place> places = lookUp(table, files, probes);
+    Map<String, List<StoredRow>> rows =
+        places.keySet().stream().collect(Collectors.groupingBy(StoredRow::feed));
     MergePlan plan = new MergePlan(new ArrayList<>(), new IdentityHashMap<>());
     for (List<Change> ofFeed :
         Parallel.map(
-            List.copyOf(doubts.entrySet()),
+            List.copyOf(probes.entrySet()),
             feed -> feed.getValue().settle(rows.getOrDefault(feed.getKey(), List.of())))) {
       for (Change change : ofFeed) {
         plan.add(change, change.stored() == null ? null : places.get(change.stored()));
       }
     }
-    plan.dropIdlePatches(table, files, reviser);
+    plan.dropIdlePatches(table, files, rowMerger);
     return plan;
   }
 
@@ -70,24 +74,24 @@ record MergePlan(List<Change> inserts, Map<FileScanTask, Map<Integer, Change>> e
     }
   }
 
-  private static Map<Stored, Place> lookUp(
-      Table table, RowFiles files, Map<String, Doubts> doubts) {
-    Map<Stored, Place> places = Collections.synchronizedMap(new IdentityHashMap<>());
+  private static Map<StoredRow, Place> lookUp(
+      Table table, RowFiles files, Map<String, IndexProbe> probes) {
+    Map<StoredRow, Place> places = Collections.synchronizedMap(new IdentityHashMap<>());
     SortedSet<Integer> days = new TreeSet<>();
-    doubts.values().forEach(ofFeed -> days.addAll(ofFeed.days()));
+    probes.values().forEach(ofFeed -> days.addAll(ofFeed.days()));
     if (days.isEmpty()) {
       return places;
     }
     Set<String> feeds =
-        doubts.keySet().stream()
-            .filter(feed -> !Objects.requireNonNull(doubts.get(feed)).days().isEmpty())
+        probes.keySet().stream()
+            .filter(feed -> !Objects.requireNonNull(probes.get(feed)).days().isEmpty())
             .collect(Collectors.toSet());
     Columns columns = new Columns(table);
     Expression filter =
         Expressions.and(
             Scans.among(columns.name(Column.FEED), feeds),
             during(columns.name(Column.PUBLISHED), days));
-    Schema keys = Stored.projection(columns);
+    Schema keys = StoredRow.projection(columns);
     Parallel.forEach(
         Scans.files(table, filter),
         file -> {
@@ -97,8 +101,8 @@ record MergePlan(List<Change> inserts, Map<FileScanTask, Map<Integer, Change>> e
               keys,
               row -> {
                 int place = next.getAndIncrement();
-                Doubts ofFeed = doubts.get((String) row.get(0));
-                Stored stored = ofFeed == null ? null : Stored.of(row);
+                IndexProbe ofFeed = probes.get((String) row.get(0));
+                StoredRow stored = ofFeed == null ? null : StoredRow.of(row);
                 if (ofFeed != null && stored != null && ofFeed.concern(stored)) {
                   places.put(stored, new Place(file, place));
                 }
@@ -112,7 +116,7 @@ record MergePlan(List<Change> inserts, Map<FileScanTask, Map<Integer, Change>> e
     List<Expression> ranges = new ArrayList<>();
     int start = 0;
     for (int day : days) {
-      if (day == Stamp.NO_DAY) {
+      if (day == RowIdentity.NO_DAY) {
         ranges.add(Expressions.isNull(published));
         continue;
       }
@@ -131,7 +135,7 @@ record MergePlan(List<Change> inserts, Map<FileScanTask, Map<Integer, Change>> e
     return TimeUnit.DAYS.toMicros(day);
   }
 
-  private void dropIdlePatches(Table table, RowFiles files, Reviser reviser) {
+  private void dropIdlePatches(Table table, RowFiles files, RowMerger rowMerger) {
     Parallel.forEach(
         edits.entrySet().stream()
             .filter(
@@ -150,7 +154,7 @@ record MergePlan(List<Change> inserts, Map<FileScanTask, Map<Integer, Change>> e
                   changes.computeIfPresent(
                       next.getAndIncrement(),
                       (place, change) ->
-                          reviser.edits(change, RowFiles.decode(row)) ? change : null));
+                          rowMerger.edits(change, RowFiles.decode(row)) ? change : null));
         });
     edits.values().removeIf(Map::isEmpty);
   }

@@ -1,7 +1,7 @@
 package io.feedberg.merge;
 
+import io.feedberg.storage.CopyOnWriteWriter;
 import io.feedberg.storage.Parallel;
-import io.feedberg.storage.Rewrite;
 import io.feedberg.storage.RowFiles;
 import io.feedberg.table.Columns;
 import java.util.ArrayList;
@@ -37,24 +37,29 @@ final class MergeWriter {
     }
   }
 
-  private final Rewrite rewrite;
+  private final CopyOnWriteWriter rewrite;
   private final Columns columns;
-  private final Reviser reviser;
+  private final RowMerger rowMerger;
   private final KeyIndex index;
   private final MergeWatch watch;
   private final Map<Integer, Gain> gains = new HashMap<>();
   private long movedBytes;
 
-  MergeWriter(Rewrite rewrite, Columns columns, Reviser reviser, KeyIndex index, MergeWatch watch) {
+  MergeWriter(
+      CopyOnWriteWriter rewrite,
+      Columns columns,
+      RowMerger rowMerger,
+      KeyIndex index,
+      MergeWatch watch) {
     this.rewrite = rewrite;
     this.columns = columns;
-    this.reviser = reviser;
+    this.rowMerger = rowMerger;
     this.index = index;
     this.watch = watch;
   }
 
   void write(MergePlan plan) {
-    plan.inserts().forEach(change -> gain(change.version().stamp().day()).inserts.add(change));
+    plan.inserts().forEach(change -> gain(change.version().identity().day()).inserts.add(change));
     // Edits mostly move entries forwards, so the earlier days go first.
     Parallel.forEach(
         plan.edits().entrySet().stream()
@@ -66,7 +71,7 @@ final class MergeWriter {
   }
 
   private static int dayOf(Map<Integer, Change> changes) {
-    return Objects.requireNonNull(changes.values().iterator().next().stored()).stamp().day();
+    return Objects.requireNonNull(changes.values().iterator().next().stored()).identity().day();
   }
 
   private void edit(FileScanTask file, Map<Integer, Change> changes) {
@@ -88,11 +93,11 @@ final class MergeWriter {
   }
 
   private void revise(Change change, Record stored, Consumer<Record> sameDay) {
-    Stored before = Objects.requireNonNull(change.stored());
+    StoredRow before = Objects.requireNonNull(change.stored());
     index.remove(before);
-    Record row = reviser.revise(change, stored);
-    int day = note(row).stamp().day();
-    if (day == before.stamp().day()) {
+    Record row = rowMerger.revise(change, stored);
+    int day = note(row).identity().day();
+    if (day == before.identity().day()) {
       sameDay.accept(row);
     } else {
       move(row, day);
@@ -102,7 +107,7 @@ final class MergeWriter {
   /** A large one is left to be written side by side with others. */
   private synchronized Gain takeSmallGain(int day) {
     Gain gain = gains.get(day);
-    if (gain == null || gain.inserts.size() >= Rewrite.FILE_ROWS / 2) {
+    if (gain == null || gain.inserts.size() >= CopyOnWriteWriter.FILE_ROWS / 2) {
       return new Gain();
     }
     gains.remove(day);
@@ -138,11 +143,14 @@ final class MergeWriter {
   private static Stream<Gain> fileSized(Gain day) {
     List<Change> inserts = day.inserts;
     return IntStream.iterate(
-            0, start -> start == 0 || start < inserts.size(), start -> start + Rewrite.FILE_ROWS)
+            0,
+            start -> start == 0 || start < inserts.size(),
+            start -> start + CopyOnWriteWriter.FILE_ROWS)
         .mapToObj(
             start ->
                 new Gain(
-                    inserts.subList(start, Math.min(inserts.size(), start + Rewrite.FILE_ROWS)),
+                    inserts.subList(
+                        start, Math.min(inserts.size(), start + CopyOnWriteWriter.FILE_ROWS)),
                     start == 0 ? day.moved : List.of()));
   }
 
@@ -153,14 +161,14 @@ final class MergeWriter {
   private void handOver(Gain gain, Consumer<Record> rows) {
     gain.moved.forEach(rows);
     for (Change insert : gain.inserts) {
-      Record row = reviser.revise(insert, null);
+      Record row = rowMerger.revise(insert, null);
       note(row);
       rows.accept(row);
     }
   }
 
-  private Stored note(Record row) {
-    Stored stored = Stored.of(row, columns);
+  private StoredRow note(Record row) {
+    StoredRow stored = StoredRow.of(row, columns);
     index.add(stored);
     watch.wroteRow();
     return stored;

@@ -1,7 +1,7 @@
 package io.feedberg.merge;
 
-import io.feedberg.schema.Field;
-import io.feedberg.schema.Shape;
+import io.feedberg.conform.DocumentSchema;
+import io.feedberg.conform.Field;
 import java.io.Serializable;
 import java.time.Instant;
 import java.util.List;
@@ -14,27 +14,32 @@ import java.util.Set;
  * @param order later documents of a feed have greater numbers
  */
 public record Origin(
-    String feed, String document, Shape shape, List<Field> fields, Instant fetched, long order)
+    String feed,
+    String document,
+    DocumentSchema schema,
+    List<Field> fields,
+    Instant fetched,
+    long order)
     implements Serializable {
 
   public boolean hasPosts() {
-    return shape.kind().isPosts();
+    return schema.kind().isPosts();
   }
 
   /** Whether the id is all there is to an entry's identity. */
   public boolean isKeyed() {
-    return shape.kind() != Shape.Kind.POSTS;
+    return schema.kind() != DocumentSchema.Kind.POSTS;
   }
 
   /** Whether a patch from here sets everything that one from the other document does. */
   boolean covers(Origin other) {
     return order == other.order
-        || (Set.copyOf(shape.fields()).containsAll(other.shape.fields())
-            && (shape.setsPublished() || !other.shape.setsPublished())
-            && (shape.setsUpdated() || !other.shape.setsUpdated()));
+        || (Set.copyOf(schema.fields()).containsAll(other.schema.fields())
+            && (schema.setsPublished() || !other.schema.setsPublished())
+            && (schema.setsUpdated() || !other.schema.setsUpdated()));
   }
 
   public boolean hasPatches() {
-    return shape.kind() == Shape.Kind.PATCHES;
+    return schema.kind() == DocumentSchema.Kind.PATCHES;
   }
 }

@@ -1,10 +1,10 @@
 package io.feedberg.merge;
 
+import io.feedberg.conform.DocumentSchema;
+import io.feedberg.conform.Field;
+import io.feedberg.conform.Row;
 import io.feedberg.parse.Enclosure;
 import io.feedberg.parse.Entry;
-import io.feedberg.schema.Field;
-import io.feedberg.schema.Row;
-import io.feedberg.schema.Shape;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -31,7 +31,7 @@ final class RowCodec {
 
   void encode(Row row, Bytes heads, Bytes bodies) {
     int start = bodies.size();
-    bodies.putTime(row.published());
+    bodies.putText(row.position()).putTime(row.published());
     int listsStart = bodies.size();
     bodies.putTexts(row.categories()).putInt(row.enclosures().size());
     for (Enclosure enclosure : row.enclosures()) {
@@ -58,8 +58,8 @@ final class RowCodec {
         .putText(row.id())
         .putLong(hash.high())
         .putLong(hash.low())
-        .putLong(Stamp.linkHash(link))
-        .putLong(Stamp.titleHash(title));
+        .putLong(RowIdentity.linkHash(link))
+        .putLong(RowIdentity.titleHash(title));
     heads.putTime(row.published()).putTime(row.updated()).putInt(bodies.size() - start);
   }
 
@@ -80,7 +80,7 @@ final class RowCodec {
   }
 
   /** Reads a head, up to the length of its body. */
-  static Stamp stamp(ByteBuffer head, Origin origin) {
+  static RowIdentity identity(ByteBuffer head, Origin origin) {
     String id = Bytes.text(head);
     Digest hash = new Digest(head.getLong(), head.getLong());
     long link = head.getLong();
@@ -90,9 +90,9 @@ final class RowCodec {
     // What else counts is known only once the document's shape is.
     String rest =
         (origin.hasPosts() ? "" : id)
-            + hashed(published, origin.shape().published())
-            + hashed(updated, origin.shape().updated());
-    return new Stamp(
+            + hashed(published, origin.schema().published())
+            + hashed(updated, origin.schema().updated());
+    return new RowIdentity(
         id,
         hash.plus(Digest.of(rest)),
         link,
@@ -102,12 +102,13 @@ final class RowCodec {
         origin.fetched());
   }
 
-  private static String hashed(@Nullable Instant time, Shape.DateRole role) {
-    return time == null || role != Shape.DateRole.HASHED ? " " : " " + Bytes.micros(time);
+  private static String hashed(@Nullable Instant time, DocumentSchema.DateRole role) {
+    return time == null || role != DocumentSchema.DateRole.HASHED ? " " : " " + Bytes.micros(time);
   }
 
   static Row decode(Version version) {
     ByteBuffer body = ByteBuffer.wrap(version.body().bytes());
+    String position = Bytes.text(body);
     Instant published = Bytes.time(body);
     List<String> categories = Bytes.texts(body);
     List<Enclosure> enclosures = new ArrayList<>();
@@ -123,9 +124,10 @@ final class RowCodec {
       cells[i] = new Row.Cell(field, Bytes.texts(body.position(body.position() + Long.BYTES)));
     }
     return new Row(
-        version.stamp().id(),
+        version.identity().id(),
+        position,
         published,
-        version.stamp().updated(),
+        version.identity().updated(),
         categories,
         enclosures,
         Arrays.asList(cells));

@@ -1,6 +1,6 @@
 package io.feedberg.merge;
 
-import io.feedberg.poll.Intake;
+import io.feedberg.poll.DocumentSink;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
@@ -30,8 +30,8 @@ public final class Spool implements AutoCloseable {
   private @Nullable RandomAccessFile file;
 
   /** Starts on a document, and hands it on if it is accepted. */
-  public Intake.Staging stage(Consumer<Load> accepted) {
-    return new Load.Builder(this, accepted);
+  public DocumentSink.Staging stage(Consumer<SpooledDocument> accepted) {
+    return new SpooledDocument.Builder(this, accepted);
   }
 
   long nextOrder() {

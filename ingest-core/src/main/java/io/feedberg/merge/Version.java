@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param earlier what this one patches within the same run, if anything
  */
-public record Version(Origin origin, Stamp stamp, Body body, @Nullable Version earlier)
+public record Version(Origin origin, RowIdentity identity, Body body, @Nullable Version earlier)
     implements Serializable {
 
   /** The encoded values, wherever they are kept. */
@@ -31,18 +31,18 @@ public record Version(Origin origin, Stamp stamp, Body body, @Nullable Version e
   }
 
   /** Whether the stored row's hash alone shows that there is nothing to do. */
-  public boolean isStoredAs(Stamp stored) {
-    return earlier == null && stamp.hash().sameAs(stored.hash());
+  public boolean isStoredAs(RowIdentity stored) {
+    return earlier == null && identity.hash().sameAs(stored.hash());
   }
 
   /** Whether it may change the stored row. For a patch, only the row's values can tell for sure. */
-  public boolean mayChange(Stamp stored) {
-    return !isStoredAs(stored) && !stamp.isOlderThan(stored);
+  public boolean mayChange(RowIdentity stored) {
+    return !isStoredAs(stored) && !identity.isOlderThan(stored);
   }
 
   /** Divides versions so that all which bear on one entry fall into the same part. */
   public int slice(int slices) {
-    return slice(origin.isKeyed() ? stamp.id() : origin.feed(), slices);
+    return slice(origin.isKeyed() ? identity.id() : origin.feed(), slices);
   }
 
   static int slice(String key, int slices) {

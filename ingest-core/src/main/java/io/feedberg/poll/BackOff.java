@@ -1,6 +1,6 @@
 package io.feedberg.poll;
 
-import io.feedberg.source.FetchException;
+import io.feedberg.source.http.FetchException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

@@ -2,8 +2,8 @@ package io.feedberg.poll;
 
 import io.feedberg.config.ConfigException;
 import io.feedberg.config.FeedException;
-import io.feedberg.schema.ContractException;
-import io.feedberg.source.FetchException;
+import io.feedberg.conform.ContractException;
+import io.feedberg.source.http.FetchException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

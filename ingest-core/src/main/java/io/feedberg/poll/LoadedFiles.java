@@ -1,6 +1,6 @@
 package io.feedberg.poll;
 
-import io.feedberg.source.Checksum;
+import io.feedberg.config.Checksum;
 import io.feedberg.source.SourceFile;
 import java.util.ArrayList;
 import java.util.HashSet;

@@ -7,11 +7,11 @@ import io.feedberg.config.FeedNames;
 import io.feedberg.config.Secrets;
 import io.feedberg.parse.Document;
 import io.feedberg.parse.Documents;
-import io.feedberg.source.Address;
 import io.feedberg.source.Download;
 import io.feedberg.source.FileNames;
 import io.feedberg.source.Location;
 import io.feedberg.source.SourceFile;
+import io.feedberg.source.http.Address;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -31,24 +31,24 @@ import org.slf4j.LoggerFactory;
 final class NamelessFiles {
   private static final Logger LOG = LoggerFactory.getLogger(NamelessFiles.class);
 
-  private final Context context;
+  private final PollContext context;
   private final Set<String> taken;
   private final Map<String, Candidate> bySource = new TreeMap<>();
   private final Map<String, String> selfNames = new ConcurrentHashMap<>();
 
   private record Candidate(Feed feed, String fileName, Supplier<Location> location) {}
 
-  NamelessFiles(Context context, List<String> takenNames) {
+  NamelessFiles(PollContext context, List<String> takenNames) {
     this.context = context;
     this.taken = new HashSet<>(takenNames);
   }
 
-  List<Errand> errands(List<Feed> feeds) {
+  List<FeedTask> tasks(List<Feed> feeds) {
     feeds.forEach(this::expand);
-    context.lanes().await();
-    List<Errand> errands = new ArrayList<>();
-    bySource.forEach((source, candidate) -> errands.add(errand(source, candidate)));
-    return errands;
+    context.executor().await();
+    List<FeedTask> tasks = new ArrayList<>();
+    bySource.forEach((source, candidate) -> tasks.add(task(source, candidate)));
+    return tasks;
   }
 
   private void expand(Feed feed) {
@@ -80,13 +80,13 @@ final class NamelessFiles {
     Candidate candidate =
         new Candidate(feed, FileNames.lastPart(file.name()), () -> new Location.OneFile(file));
     if (bySource.putIfAbsent(file.source(), candidate) == null) {
-      context.lanes().submit("", () -> learnName(feed, file));
+      context.executor().submit("", () -> learnName(feed, file));
     }
   }
 
   private void learnName(Feed feed, SourceFile file) {
     try (Download download = file.read()) {
-      String self = context.cores().use(() -> selfLink(feed, download));
+      String self = context.parseLimiter().use(() -> selfLink(feed, download));
       if (self != null && Address.isHttp(self)) {
         selfNames.put(file.source(), FeedNames.ofUrl(self));
       }
@@ -104,10 +104,10 @@ final class NamelessFiles {
     return null;
   }
 
-  private Errand errand(String source, Candidate candidate) {
+  private FeedTask task(String source, Candidate candidate) {
     String name = claim(selfNames.getOrDefault(source, ""), candidate.fileName(), source);
     Feed feed = candidate.feed().toBuilder().name(name).source(source).build();
-    return new Errand(name, feed, "", Errand.Origin.NAMELESS_FILE, candidate.location());
+    return new FeedTask(name, feed, "", FeedTask.Origin.NAMELESS_FILE, candidate.location());
   }
 
   private String claim(String selfName, String fileName, String source) {

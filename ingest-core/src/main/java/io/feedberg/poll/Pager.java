@@ -4,10 +4,10 @@ import io.feedberg.config.Contract;
 import io.feedberg.config.Feed;
 import io.feedberg.config.FeedException;
 import io.feedberg.config.Limits;
-import io.feedberg.schema.Conformed;
-import io.feedberg.source.Address;
+import io.feedberg.conform.Conformed;
 import io.feedberg.source.Download;
-import io.feedberg.source.FetchException;
+import io.feedberg.source.http.Address;
+import io.feedberg.source.http.FetchException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Loads the pages that follow a feed's first, one by one, until they end or repeat. */
 final class Pager {
-  private final Context context;
-  private final Loader loader;
+  private final PollContext context;
+  private final DocumentLoader loader;
   private final Feed feed;
   private final Page first;
   private final Paging paging;
@@ -31,7 +31,7 @@ final class Pager {
   private int pages = 1;
   private long entries;
 
-  Pager(Context context, Loader loader, Feed feed, Page first) {
+  Pager(PollContext context, DocumentLoader loader, Feed feed, Page first) {
     this.context = context;
     this.loader = loader;
     this.feed = withoutMinimum(feed);

@@ -1,7 +1,7 @@
 package io.feedberg.poll;
 
 import io.feedberg.config.FeedException;
-import io.feedberg.source.Address;
+import io.feedberg.source.http.Address;
 import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

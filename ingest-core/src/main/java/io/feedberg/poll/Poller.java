@@ -9,9 +9,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
-/** Reads many feeds at once, and hands their rows and their outcomes to an {@link Intake}. */
+/** Reads many feeds at once, and hands their rows and their outcomes to an {@link DocumentSink}. */
 public final class Poller implements AutoCloseable {
-  private final Context context;
+  private final PollContext context;
 
   public Poller(PollSettings settings, Clock clock) {
     this(settings, clock, System.in);
@@ -19,7 +19,7 @@ public final class Poller implements AutoCloseable {
 
   /** A poller that reads the source {@code -} from this stream. */
   public Poller(PollSettings settings, Clock clock, InputStream standardInput) {
-    this.context = Context.of(settings, clock, standardInput);
+    this.context = PollContext.of(settings, clock, standardInput);
   }
 
   /**
@@ -43,25 +43,26 @@ public final class Poller implements AutoCloseable {
    *
    * @param states what is remembered of each feed, by name; it may block at first
    */
-  public void poll(List<Feed> feeds, Function<String, FeedState> states, Intake intake) {
-    new Round(context, states, intake).run(FeedNames.resolve(feeds));
+  public void poll(List<Feed> feeds, Function<String, FeedState> states, DocumentSink sink) {
+    new PollCoordinator(context, states, sink).run(FeedNames.resolve(feeds));
   }
 
   /** Polls one share of a run, and returns what its lists name, for the run to divide in turn. */
-  public List<Share.Listed> poll(Share share, Function<String, FeedState> states, Intake intake) {
-    return new Round(context, states, intake).run(share);
+  public List<FeedSplit.Listed> poll(
+      FeedSplit split, Function<String, FeedState> states, DocumentSink sink) {
+    return new PollCoordinator(context, states, sink).run(split);
   }
 
   /** Defers every unfinished feed, in this poll and any later one. Any thread may call it. */
   public void cancel() {
-    context.halt().request();
+    context.cancellation().request();
   }
 
   /** It may be called more than once, from any thread. */
   @Override
   public void close() {
     cancel();
-    context.lanes().close();
+    context.executor().close();
     context.sources().close();
   }
 }

@@ -3,9 +3,9 @@ package io.feedberg.poll;
 import io.feedberg.config.Feed;
 import io.feedberg.config.FeedException;
 import io.feedberg.config.FeedNames;
-import io.feedberg.source.Address;
-import io.feedberg.source.Credentials;
+import io.feedberg.config.Secrets;
 import io.feedberg.source.Download;
+import io.feedberg.source.http.Address;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -20,22 +20,22 @@ final class Subscriptions {
   private Subscriptions() {}
 
   /** An entry that is no URL fails the list, and the others are still read. */
-  static List<Errand> errands(List<String> urls, Download list, Report report) {
-    if (report.errand().origin() == Errand.Origin.LISTED) {
+  static List<FeedTask> tasks(List<String> urls, Download list, FeedTaskContext feedContext) {
+    if (feedContext.task().origin() == FeedTask.Origin.LISTED) {
       throw new FeedException("it is an OPML list within an OPML list, which is not followed");
     }
     if (urls.isEmpty()) {
       throw new FeedException("the OPML list has no feeds");
     }
-    List<Errand> errands = new ArrayList<>();
+    List<FeedTask> tasks = new ArrayList<>();
     for (int i = 0; i < urls.size(); i++) {
       try {
-        errands.add(errand(report.errand().feed(), list, urls.get(i)));
+        tasks.add(task(feedContext.task().feed(), list, urls.get(i)));
       } catch (FeedException e) {
-        report.fail("feed " + (i + 1) + " of the list", e);
+        feedContext.fail("feed " + (i + 1) + " of the list", e);
       }
     }
-    return errands;
+    return tasks;
   }
 
   /** A feed that the operator has configured stays as configured, whatever its name. */
@@ -49,16 +49,16 @@ final class Subscriptions {
   }
 
   /** The address is escaped, so a {@code ${VAR}} that a stranger wrote is never expanded. */
-  private static Errand errand(Feed parent, Download list, String url) {
+  private static FeedTask task(Feed parent, Download list, String url) {
     Address address = list.follow(url);
     String name = FeedNames.ofUrl(Address.isHttp(url) ? url : address.identity());
     Feed.Builder feed = parent.toBuilder().name(name).source(address.identity());
     Address listAddress = list.address();
     if (listAddress == null || !listAddress.sharesOriginWith(address)) {
       Map<String, String> harmless = new HashMap<>(parent.headers());
-      harmless.keySet().removeIf(header -> !Credentials.isHarmless(header));
+      harmless.keySet().removeIf(header -> !Secrets.isHarmlessHeader(header));
       feed.headers(harmless).username(null).password(null);
     }
-    return new Errand(name, feed.build(), address.host(), Errand.Origin.LISTED, () -> address);
+    return new FeedTask(name, feed.build(), address.host(), FeedTask.Origin.LISTED, () -> address);
   }
 }

@@ -1,7 +1,7 @@
 package io.feedberg.run;
 
-import io.feedberg.storage.Draft;
-import io.feedberg.table.Lake;
+import io.feedberg.storage.StrictTransaction;
+import io.feedberg.table.IngestTables;
 import io.feedberg.table.SideTable;
 import java.util.Collection;
 import java.util.HashMap;
@@ -13,11 +13,11 @@ import org.apache.iceberg.expressions.Expressions;
 public final class FeedTable {
   private final SideTable<FeedStatus> rows;
 
-  public FeedTable(Lake lake) {
-    rows = new SideTable<>(lake, "_feeds", FeedStatus.class, "feed", FeedStatus::feed);
+  public FeedTable(IngestTables tables) {
+    rows = new SideTable<>(tables, "_feeds", FeedStatus.class, "feed", FeedStatus::feed);
   }
 
-  SideTable<FeedStatus> rows() {
+  public SideTable<FeedStatus> rows() {
     return rows;
   }
 
@@ -30,16 +30,16 @@ public final class FeedTable {
 
   void write(Collection<FeedStatus> feeds, Reckoning reckoning) {
     if (!feeds.isEmpty()) {
-      Draft.commit(
+      StrictTransaction.commit(
           rows.table(),
-          draft -> {
-            reckoning.save(draft);
-            return rows.upsert(draft, feeds, FeedTable::isNewer);
+          transaction -> {
+            reckoning.save(transaction);
+            return rows.upsert(transaction, feeds, FeedTable::isNewer);
           });
     }
   }
 
-  void rename(FeedStatus feed, String name) {
+  public void rename(FeedStatus feed, String name) {
     rows.upsert(List.of(feed.renamed(name)), FeedTable::isNewer);
     rows.delete(feed.feed());
   }

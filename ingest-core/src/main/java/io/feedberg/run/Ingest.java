@@ -113,8 +113,8 @@ public final class Ingest {
             environment,
             storageProperties());
     Secrets secrets = Secrets.of(catalog, named, environment);
-    Request request =
-        new Request(
+    RunRequest request =
+        new RunRequest(
             RunIds.at(start),
             start,
             catalog,

@@ -1,10 +1,12 @@
 package io.feedberg.run;
 
-import io.feedberg.merge.Merged;
+import io.feedberg.config.Causes;
+import io.feedberg.maintenance.TableMaintenance;
+import io.feedberg.merge.MergeResult;
 import io.feedberg.poll.FeedState;
-import io.feedberg.poll.Polled;
-import io.feedberg.table.Lake;
-import io.feedberg.upkeep.Upkeep;
+import io.feedberg.poll.PollResult;
+import io.feedberg.storage.Background;
+import io.feedberg.table.IngestTables;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -21,12 +23,12 @@ import org.slf4j.LoggerFactory;
 public final class Job implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Job.class);
 
-  private final Request request;
+  private final RunRequest request;
   private final Tables tables;
   private final Ledger ledger;
   private @Nullable Throwable failure;
 
-  Job(Request request) {
+  Job(RunRequest request) {
     this.request = request;
     tables = new Tables(request);
     ledger = new Ledger(request, tables);
@@ -103,18 +105,18 @@ public final class Job implements AutoCloseable {
     for (Table table : written) {
       try {
         if (!request.stop().isRequested()) {
-          new Upkeep(table, request.runId(), request.clock().instant()).doWhatIsDue();
+          new TableMaintenance(table, request.runId(), request.clock().instant()).doWhatIsDue();
         }
       } catch (RuntimeException e) {
         LOG.warn(
             "Upkeep of {} has to wait: {}",
-            Lake.nameOf(table),
+            IngestTables.nameOf(table),
             request.secrets().redact(Causes.oneLine(e)));
       }
     }
   }
 
-  public Request request() {
+  public RunRequest request() {
     return request;
   }
 
@@ -133,7 +135,7 @@ public final class Job implements AutoCloseable {
     return tables.await().entries();
   }
 
-  public void merged(Merged merged) {
+  public void merged(MergeResult merged) {
     ledger.add(merged);
   }
 
@@ -160,7 +162,7 @@ public final class Job implements AutoCloseable {
   }
 
   /** Ends a feed whose entries are all committed. */
-  public void settle(Polled polled) {
+  public void settle(PollResult polled) {
     ledger.settle(polled);
   }
 

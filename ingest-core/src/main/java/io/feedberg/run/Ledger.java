@@ -1,10 +1,11 @@
 package io.feedberg.run;
 
+import io.feedberg.config.Causes;
 import io.feedberg.config.Contract;
 import io.feedberg.merge.Counts;
-import io.feedberg.merge.Merged;
+import io.feedberg.merge.MergeResult;
 import io.feedberg.poll.FeedState;
-import io.feedberg.poll.Polled;
+import io.feedberg.poll.PollResult;
 import io.feedberg.run.RunRecord.FeedOutcome;
 import io.feedberg.table.SchemaChange;
 import java.time.Duration;
@@ -25,23 +26,23 @@ final class Ledger {
   /** A feed's row is rewritten at least this often, to keep its last success near the truth. */
   private static final Duration STALE = Duration.ofMinutes(10);
 
-  private final Request request;
+  private final RunRequest request;
   private final Tables tables;
   private final Map<String, Counts> counts = new HashMap<>();
   private final Map<String, Long> rejected = new HashMap<>();
   private final Map<String, String> firstReject = new HashMap<>();
   private final Map<String, String> refusals = new HashMap<>();
-  private final Map<String, Polled> settled = new TreeMap<>();
+  private final Map<String, PollResult> settled = new TreeMap<>();
   private final List<SchemaChange> schemaChanges = new ArrayList<>();
-  private Merged.@Nullable Position before;
-  private Merged.@Nullable Position after;
+  private MergeResult.@Nullable Position before;
+  private MergeResult.@Nullable Position after;
 
-  Ledger(Request request, Tables tables) {
+  Ledger(RunRequest request, Tables tables) {
     this.request = request;
     this.tables = tables;
   }
 
-  void add(Merged merged) {
+  void add(MergeResult merged) {
     merged.counts().forEach((feed, more) -> counts.merge(feed, more, Counts::plus));
     refusals.putAll(merged.refusals());
     merged.schemaChanges().stream()
@@ -61,7 +62,7 @@ final class Ledger {
   /**
    * A feed whose contract the table refused has loaded nothing, and must not remember that it has.
    */
-  void settle(Polled polled) {
+  void settle(PollResult polled) {
     String refusal = refusals.get(polled.name());
     if (refusal == null) {
       settled.put(polled.name(), polled);
@@ -75,10 +76,10 @@ final class Ledger {
             old.fieldStatistics());
     settled.put(
         polled.name(),
-        new Polled(
+        new PollResult(
             polled.name(),
             polled.feed(),
-            Polled.Status.FAILED,
+            PollResult.Status.FAILED,
             refusal,
             true,
             0,
@@ -100,11 +101,12 @@ final class Ledger {
     return statuses.stream().anyMatch(this::isWorthWriting) ? statuses : List.of();
   }
 
-  private FeedStatus status(Polled polled, String history) {
+  private FeedStatus status(PollResult polled, String history) {
     FeedStatus old = tables.status(polled.name());
     Instant now = request.start();
     boolean succeeded =
-        polled.status() == Polled.Status.OK || polled.status() == Polled.Status.NOT_MODIFIED;
+        polled.status() == PollResult.Status.OK
+            || polled.status() == PollResult.Status.NOT_MODIFIED;
     // A backfill saves no validators, and after its edits the old ones describe another table.
     boolean isOutdated =
         !request.polling().window().isAll()
@@ -133,11 +135,11 @@ final class Ledger {
         || !old.state().equals(fresh.state());
   }
 
-  private boolean hasNews(Polled polled) {
+  private boolean hasNews(PollResult polled) {
     return counts.getOrDefault(polled.name(), Counts.NONE).changed() > 0;
   }
 
-  private @Nullable String silence(Polled polled) {
+  private @Nullable String silence(PollResult polled) {
     Duration expected = polled.feed().expectEvery();
     FeedStatus old = tables.status(polled.name());
     if (expected == null || old == null || hasNews(polled) || !request.polling().window().isAll()) {
@@ -156,12 +158,14 @@ final class Ledger {
    *
    * @param start where the entries table stood when the run began, if it could be opened
    */
-  RunRecord record(String engine, Merged.@Nullable Position start, @Nullable Throwable failure) {
+  RunRecord record(
+      String engine, MergeResult.@Nullable Position start, @Nullable Throwable failure) {
     List<FeedOutcome> feeds = settled.values().stream().map(this::outcome).toList();
-    int failed = (int) feeds.stream().filter(feed -> feed.status() == Polled.Status.FAILED).count();
+    int failed =
+        (int) feeds.stream().filter(feed -> feed.status() == PollResult.Status.FAILED).count();
     Counts total = counts.values().stream().reduce(Counts.NONE, Counts::plus);
-    Merged.Position first = before != null ? before : start;
-    Merged.Position last = after != null ? after : start;
+    MergeResult.Position first = before != null ? before : start;
+    MergeResult.Position last = after != null ? after : start;
     return new RunRecord(
         request.runId(),
         status(failure, feeds.size(), failed, total),
@@ -198,15 +202,15 @@ final class Ledger {
     return failed > 0 ? RunRecord.Status.PARTIAL : RunRecord.Status.OK;
   }
 
-  private FeedOutcome outcome(Polled polled) {
+  private FeedOutcome outcome(PollResult polled) {
     String name = polled.name();
     String error =
-        polled.error() != null || polled.status() == Polled.Status.DEFERRED
+        polled.error() != null || polled.status() == PollResult.Status.DEFERRED
             ? polled.error()
             : silence(polled);
-    Polled.Status status =
-        error != null && polled.status() != Polled.Status.DEFERRED
-            ? Polled.Status.FAILED
+    PollResult.Status status =
+        error != null && polled.status() != PollResult.Status.DEFERRED
+            ? PollResult.Status.FAILED
             : polled.status();
     Counts of = counts.getOrDefault(name, Counts.NONE);
     Contract contract = polled.feed().contract();
@@ -214,7 +218,7 @@ final class Ledger {
         name,
         status,
         error,
-        status == Polled.Status.FAILED && (polled.brokeContract() || polled.feed().required()),
+        status == PollResult.Status.FAILED && (polled.brokeContract() || polled.feed().required()),
         of.inserted(),
         of.updated(),
         of.unchanged(),

@@ -1,12 +1,13 @@
 package io.feedberg.run;
 
-import io.feedberg.merge.Incoming;
-import io.feedberg.merge.Load;
+import io.feedberg.conform.Field;
+import io.feedberg.merge.IncomingEntries;
 import io.feedberg.merge.LocalMerge;
 import io.feedberg.merge.MergeWatch;
 import io.feedberg.merge.Spool;
+import io.feedberg.merge.SpooledDocument;
 import io.feedberg.poll.Poller;
-import io.feedberg.schema.Field;
+import io.feedberg.storage.Background;
 import io.feedberg.storage.Parallel;
 import java.util.List;
 import java.util.Map;
@@ -39,27 +40,27 @@ public final class LocalEngine implements Engine {
 
   @Override
   public void run(Job job) {
-    Request request = job.request();
+    RunRequest request = job.request();
     try (Spool spool = new Spool();
         Poller poller = new Poller(request.polling(), request.clock())) {
-      Backlog backlog = new Backlog(request, spool, batchRows);
+      CommitBuffer buffer = new CommitBuffer(request, spool, batchRows);
       request.stop().onRequest(poller::cancel);
       CompletableFuture<?> polling =
           Background.start(
               "feedberg-poll",
               () -> {
                 try {
-                  poller.poll(request.feeds(), job::state, backlog);
-                  return backlog;
+                  poller.poll(request.feeds(), job::state, buffer);
+                  return buffer;
                 } finally {
-                  backlog.close();
+                  buffer.close();
                   // Hanging up on hundreds of hosts need not wait for the merge, nor delay the
                   // run's end.
                   poller.close();
                 }
               });
       try {
-        for (Backlog.Batch batch = backlog.take(); batch != null; batch = backlog.take()) {
+        for (CommitBuffer.Batch batch = buffer.take(); batch != null; batch = buffer.take()) {
           commit(job, batch);
         }
       } finally {
@@ -69,9 +70,9 @@ public final class LocalEngine implements Engine {
     }
   }
 
-  private void commit(Job job, Backlog.Batch batch) {
-    List<Load> loads = batch.loads().values().stream().flatMap(List::stream).toList();
-    long rows = loads.stream().mapToLong(Load::size).sum();
+  private void commit(Job job, CommitBuffer.Batch batch) {
+    List<SpooledDocument> loads = batch.loads().values().stream().flatMap(List::stream).toList();
+    long rows = loads.stream().mapToLong(SpooledDocument::size).sum();
     // A batch is taken when it is full, so it is always a little over.
     int slices = rows == 0 ? 0 : (int) (1 + rows * 7 / 8 / batchRows);
     Map<String, List<Field>> fields = new TreeMap<>();
@@ -83,14 +84,14 @@ public final class LocalEngine implements Engine {
                     feed,
                     ofFeed.stream()
                         .filter(load -> load.size() > 0)
-                        .flatMap(load -> load.origin().shape().fields().stream())
+                        .flatMap(load -> load.origin().schema().fields().stream())
                         .toList()));
     for (int slice = 0; slice < slices; slice++) {
       LocalMerge merge =
           new LocalMerge(
               slice(batch, slice, slices), fields, job.request().runId(), new Watch(job.request()));
       job.merged(
-          job.request().dryRun() ? merge.rehearse(job.entries()) : merge.commit(job.entries()));
+          job.request().dryRun() ? merge.dryRun(job.entries()) : merge.commit(job.entries()));
     }
     job.reject(
         loads.stream()
@@ -106,23 +107,23 @@ public final class LocalEngine implements Engine {
   }
 
   /** Each entry's versions fall into one slice, so the slices can be merged one after another. */
-  private static List<Incoming> slice(Backlog.Batch batch, int slice, int slices) {
+  private static List<IncomingEntries> slice(CommitBuffer.Batch batch, int slice, int slices) {
     return Parallel.map(
         List.copyOf(batch.loads().entrySet()),
         feed ->
-            Incoming.of(
+            IncomingEntries.of(
                 feed.getKey(),
                 feed.getValue().stream()
-                    .flatMap(Load::versions)
+                    .flatMap(SpooledDocument::versions)
                     .filter(version -> version.slice(slices) == slice)));
   }
 
   private static final class Watch implements MergeWatch {
-    private final Request request;
+    private final RunRequest request;
     private final AtomicLong written = new AtomicLong();
     private volatile long total;
 
-    Watch(Request request) {
+    Watch(RunRequest request) {
       this.request = request;
     }
 

@@ -1,7 +1,7 @@
 package io.feedberg.run;
 
-import io.feedberg.table.Lake;
-import io.feedberg.upkeep.Upkeep;
+import io.feedberg.maintenance.TableMaintenance;
+import io.feedberg.table.IngestTables;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
@@ -10,31 +10,34 @@ import org.apache.iceberg.Table;
 
 /** The upkeep of all four tables, on demand. */
 public final class Maintenance {
-  private final Lake lake;
+  private final IngestTables tables;
   private final Clock clock;
 
-  public Maintenance(Lake lake, Clock clock) {
-    this.lake = lake;
+  public Maintenance(IngestTables tables, Clock clock) {
+    this.tables = tables;
     this.clock = clock;
   }
 
-  public List<Upkeep.Report> run() {
+  public List<TableMaintenance.Report> run() {
     // A dead run's snapshot may be about to expire, and is the only trace of it.
-    new RunLog(lake).write(List.of(), lake.existingEntries());
-    return upkeep().map(Upkeep::doEverything).toList();
+    new RunLog(tables).write(List.of(), tables.existingEntries());
+    return maintenance().map(TableMaintenance::doEverything).toList();
   }
 
-  public List<Upkeep.Report> rehearse() {
-    return upkeep().map(Upkeep::rehearse).toList();
+  public List<TableMaintenance.Report> dryRun() {
+    return maintenance().map(TableMaintenance::dryRun).toList();
   }
 
-  private Stream<Upkeep> upkeep() {
+  private Stream<TableMaintenance> maintenance() {
     Instant now = clock.instant();
     String runId = RunIds.at(now);
     Stream<Table> beside =
-        Stream.of(new RunLog(lake).rows(), new FeedTable(lake).rows(), new RejectTable(lake).rows())
+        Stream.of(
+                new RunLog(tables).rows(),
+                new FeedTable(tables).rows(),
+                new RejectTable(tables).rows())
             .flatMap(table -> table.find().stream());
-    return Stream.concat(Stream.of(lake.existingEntries()), beside)
-        .map(table -> new Upkeep(table, runId, now));
+    return Stream.concat(Stream.of(tables.existingEntries()), beside)
+        .map(table -> new TableMaintenance(table, runId, now));
   }
 }

@@ -1,6 +1,6 @@
 package io.feedberg.run;
 
-import io.feedberg.storage.Draft;
+import io.feedberg.storage.StrictTransaction;
 import io.feedberg.table.CommitSummary;
 import java.util.Optional;
 import java.util.UUID;
@@ -48,7 +48,7 @@ record Reckoning(UUID entries, long through, long doubted) {
     return history + "/" + doubted;
   }
 
-  void save(Draft feeds) {
+  void save(StrictTransaction feeds) {
     THROUGH.raise(feeds, entries, through);
     DOUBTED.raise(feeds, entries, doubted);
   }

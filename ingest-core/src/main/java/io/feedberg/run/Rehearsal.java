@@ -2,7 +2,8 @@ package io.feedberg.run;
 
 import io.feedberg.config.CatalogSettings;
 import io.feedberg.poll.FeedState;
-import io.feedberg.table.Lake;
+import io.feedberg.storage.Background;
+import io.feedberg.table.IngestTables;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -24,19 +25,19 @@ final class Rehearsal {
     }
   }
 
-  private static Lake commit() {
-    try (Lake lake =
-        Lake.inMemory(new CatalogSettings(null, null, Map.of(), "in_memory.rehearsal"))) {
+  private static IngestTables commit() {
+    try (IngestTables tables =
+        IngestTables.inMemory(new CatalogSettings(null, null, Map.of(), "in_memory.rehearsal"))) {
       Instant never = Instant.EPOCH;
       FeedState state = FeedState.NEW;
-      new FeedTable(lake)
+      new FeedTable(tables)
           .rows()
           .upsert(
               List.of(
                   new FeedStatus(
                       "", never, never, never, never, null, state.health(), "", state.seen(), "")),
               (fresh, stored) -> true);
-      return lake;
+      return tables;
     }
   }
 }

@@ -1,9 +1,9 @@
 package io.feedberg.run;
 
+import io.feedberg.conform.Reject;
 import io.feedberg.merge.Digest;
 import io.feedberg.merge.Origin;
-import io.feedberg.schema.Reject;
-import io.feedberg.table.Lake;
+import io.feedberg.table.IngestTables;
 import io.feedberg.table.SideTable;
 import java.io.Serializable;
 import java.time.Instant;
@@ -52,11 +52,11 @@ public final class RejectTable {
 
   private final SideTable<Rejected> rows;
 
-  public RejectTable(Lake lake) {
-    rows = new SideTable<>(lake, "_rejects", Rejected.class, "reject_id", Rejected::rejectId);
+  public RejectTable(IngestTables tables) {
+    rows = new SideTable<>(tables, "_rejects", Rejected.class, "reject_id", Rejected::rejectId);
   }
 
-  SideTable<Rejected> rows() {
+  public SideTable<Rejected> rows() {
     return rows;
   }
 

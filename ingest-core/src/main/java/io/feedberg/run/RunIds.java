@@ -20,7 +20,7 @@ public final class RunIds {
     return TIME.format(start.atOffset(ZoneOffset.UTC));
   }
 
-  static String at(Instant start) {
+  public static String at(Instant start) {
     return firstAt(start) + "-" + UUID.randomUUID().toString().substring(0, 8);
   }
 

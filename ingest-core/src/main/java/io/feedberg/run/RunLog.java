@@ -1,9 +1,9 @@
 package io.feedberg.run;
 
-import io.feedberg.storage.Draft;
 import io.feedberg.storage.Scans;
+import io.feedberg.storage.StrictTransaction;
 import io.feedberg.table.CommitSummary;
-import io.feedberg.table.Lake;
+import io.feedberg.table.IngestTables;
 import io.feedberg.table.SchemaHistory;
 import io.feedberg.table.SideTable;
 import java.nio.ByteBuffer;
@@ -32,11 +32,11 @@ public final class RunLog {
 
   private final SideTable<RunRecord> rows;
 
-  public RunLog(Lake lake) {
-    rows = new SideTable<>(lake, "_runs", RunRecord.class, RUN_ID, RunRecord::runId);
+  public RunLog(IngestTables tables) {
+    rows = new SideTable<>(tables, "_runs", RunRecord.class, RUN_ID, RunRecord::runId);
   }
 
-  SideTable<RunRecord> rows() {
+  public SideTable<RunRecord> rows() {
     return rows;
   }
 
@@ -94,26 +94,26 @@ public final class RunLog {
    * Logs these runs, and any other that has committed to the entries table without a record. If
    * that one is still alive, its own record will replace the one made here.
    */
-  void write(List<RunRecord> own, Table entries) {
-    Draft.commit(
+  public void write(List<RunRecord> own, Table entries) {
+    StrictTransaction.commit(
         rows.table(),
-        draft -> {
+        transaction -> {
           List<RunRecord> records = new ArrayList<>();
           own.forEach(
               run ->
                   records.add(
                       run.withFeeds(
                           run.feeds().stream().filter(RunRecord.FeedOutcome::isNews).toList())));
-          long loggedThrough = LOGGED.read(draft.table(), entries.uuid());
+          long loggedThrough = LOGGED.read(transaction.table(), entries.uuid());
           for (RunRecord recovered : recovered(entries, loggedThrough)) {
             records.removeIf(
                 run -> run.runId().equals(recovered.runId()) && isTruer(recovered, run));
             records.add(recovered);
           }
           if (!records.isEmpty()) {
-            rows.upsert(draft, records, RunLog::isTruer);
+            rows.upsert(transaction, records, RunLog::isTruer);
             LOGGED.raise(
-                draft,
+                transaction,
                 entries.uuid(),
                 Watermark.newest(Watermark.snapshotsAfter(entries, loggedThrough)));
           }
@@ -136,7 +136,7 @@ public final class RunLog {
 
   private static Optional<CommitSummary> commitOf(Snapshot snapshot) {
     return CommitSummary.of(snapshot)
-        .filter(commit -> !commit.engine().equals(CommitSummary.UPKEEP));
+        .filter(commit -> !commit.engine().equals(CommitSummary.MAINTENANCE));
   }
 
   private static RunRecord recover(Table entries, String runId) {

@@ -1,7 +1,7 @@
 package io.feedberg.run;
 
-import io.feedberg.poll.Polled;
-import io.feedberg.schema.Drift;
+import io.feedberg.drift.Drift;
+import io.feedberg.poll.PollResult;
 import io.feedberg.table.SchemaChange;
 import java.time.Instant;
 import java.util.List;
@@ -59,7 +59,7 @@ public record RunRecord(
    */
   public record FeedOutcome(
       String name,
-      Polled.Status status,
+      PollResult.Status status,
       @Nullable String error,
       boolean essential,
       long inserted,
@@ -71,8 +71,8 @@ public record RunRecord(
       List<String> notes) {
 
     public boolean isNews() {
-      return status == Polled.Status.FAILED
-          || status == Polled.Status.DEFERRED
+      return status == PollResult.Status.FAILED
+          || status == PollResult.Status.DEFERRED
           || inserted + updated + rejected + filtered > 0
           || contractVersion != null
           || !notes.isEmpty();

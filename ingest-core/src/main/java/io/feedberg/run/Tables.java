@@ -1,10 +1,11 @@
 package io.feedberg.run;
 
-import io.feedberg.merge.Merged;
+import io.feedberg.catalog.CatalogLoader;
+import io.feedberg.merge.MergeResult;
 import io.feedberg.poll.FeedState;
-import io.feedberg.table.CatalogSite;
+import io.feedberg.storage.Background;
 import io.feedberg.table.History;
-import io.feedberg.table.Lake;
+import io.feedberg.table.IngestTables;
 import io.feedberg.table.SideTable;
 import java.util.List;
 import java.util.Map;
@@ -28,20 +29,24 @@ final class Tables implements AutoCloseable {
    * @param history the name under which the run saves feed state
    */
   record Open(
-      Lake lake, Table entries, String history, Reckoning reckoning, Merged.Position start) {}
+      IngestTables lake,
+      Table entries,
+      String history,
+      Reckoning reckoning,
+      MergeResult.Position start) {}
 
   private record Known(Map<String, FeedStatus> feeds, @Nullable String history) {
     static final Known NOTHING = new Known(Map.of(), null);
   }
 
-  private final Request request;
+  private final RunRequest request;
   private final CompletableFuture<Known> known = new CompletableFuture<>();
   private final CompletableFuture<Open> open;
-  private final Queue<Lake> opened = new ConcurrentLinkedQueue<>();
+  private final Queue<IngestTables> opened = new ConcurrentLinkedQueue<>();
 
-  Tables(Request request) {
+  Tables(RunRequest request) {
     this.request = request;
-    if (!CatalogSite.of(request.catalog()).mayExist()) {
+    if (!CatalogLoader.of(request.catalog()).mayExist()) {
       known.complete(Known.NOTHING);
     }
     open = Background.start("feedberg-catalog", this::load);
@@ -57,8 +62,11 @@ final class Tables implements AutoCloseable {
   }
 
   private Open load() {
-    Lake lake =
-        keep(request.dryRun() ? Lake.look(request.catalog()) : Lake.open(request.catalog()));
+    IngestTables lake =
+        keep(
+            request.dryRun()
+                ? IngestTables.look(request.catalog())
+                : IngestTables.open(request.catalog()));
     Optional<Table> found = lake.findEntries();
     String history = found.map(History::current).orElse(null);
     FeedTable feedTable = new FeedTable(lake);
@@ -69,9 +77,10 @@ final class Tables implements AutoCloseable {
     List<SideTable<?>> beside = List.of(new RunLog(lake).rows(), feedTable.rows());
     beside.forEach(SideTable::find);
     if (request.dryRun()) {
-      Table entries = found.orElseGet(() -> keep(Lake.inMemory(request.catalog())).entries());
+      Table entries =
+          found.orElseGet(() -> keep(IngestTables.inMemory(request.catalog())).entries());
       return new Open(
-          lake, entries, "", Reckoning.atStart(entries, feeds), Merged.Position.of(entries));
+          lake, entries, "", Reckoning.atStart(entries, feeds), MergeResult.Position.of(entries));
     }
     Table entries = found.orElseGet(lake::entries);
     if (found.isEmpty()) {
@@ -84,10 +93,10 @@ final class Tables implements AutoCloseable {
         entries,
         reckoning.qualify(history != null ? history : History.currentOrNew(entries)),
         reckoning,
-        Merged.Position.of(entries));
+        MergeResult.Position.of(entries));
   }
 
-  private Lake keep(Lake lake) {
+  private IngestTables keep(IngestTables lake) {
     opened.add(lake);
     return lake;
   }
@@ -119,6 +128,6 @@ final class Tables implements AutoCloseable {
 
   @Override
   public void close() {
-    opened.forEach(Lake::close);
+    opened.forEach(IngestTables::close);
   }
 }

@@ -1,6 +1,6 @@
 package io.feedberg.run;
 
-import io.feedberg.storage.Draft;
+import io.feedberg.storage.StrictTransaction;
 import java.util.UUID;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
@@ -19,7 +19,7 @@ record Watermark(String property) {
     return mark.startsWith(prefix) ? Long.parseLong(mark.substring(prefix.length())) : 0;
   }
 
-  void raise(Draft beside, UUID entries, long sequence) {
+  void raise(StrictTransaction beside, UUID entries, long sequence) {
     beside.setProperty(property, entries + "@" + Math.max(sequence, read(beside.table(), entries)));
   }
 

@@ -1,5 +1,6 @@
 package io.feedberg.source;
 
+import io.feedberg.config.Checksum;
 import io.feedberg.config.FeedException;
 import io.feedberg.config.Limits;
 import java.io.FilterInputStream;
@@ -14,7 +15,7 @@ import java.util.function.ObjIntConsumer;
 import java.util.zip.GZIPInputStream;
 
 /** A body that has been read to its end, decompressed and hashed, within the limits. */
-record Content(Payload.Body body, String hash) {
+public record Content(Payload.Body body, String hash) {
   private static final int BUFFER_BYTES = 16 << 10;
   private static final int HEAD_BYTES = 64;
 
@@ -26,15 +27,15 @@ record Content(Payload.Body body, String hash) {
    *
    * @param progress hears how many bytes have arrived so far
    */
-  static Content read(InputStream source, Allowance allowance, LongConsumer progress)
+  public static Content read(InputStream source, BodySizeLimit sizeLimit, LongConsumer progress)
       throws IOException {
-    Arrival arrival = new Arrival(source, allowance, progress);
+    Arrival arrival = new Arrival(source, sizeLimit, progress);
     ReceivedBody body = new ReceivedBody();
     try (PushbackInputStream plain = decompressed(arrival)) {
       String hash =
           hash(
               plain,
-              allowance,
+              sizeLimit,
               (bytes, count) -> {
                 body.append(bytes, count);
                 checkRatio(body.size(), arrival.count);
@@ -48,24 +49,25 @@ record Content(Payload.Body body, String hash) {
     }
   }
 
-  static Content read(InputStream source) throws IOException {
-    return read(source, Allowance.RECORD_FILE, count -> {});
+  public static Content read(InputStream source) throws IOException {
+    return read(source, BodySizeLimit.RECORD_FILE, count -> {});
   }
 
   /** A file that is not compressed stays where it is. */
-  static Content read(Path file) throws IOException {
+  public static Content read(Path file) throws IOException {
     try (PushbackInputStream in = new PushbackInputStream(Files.newInputStream(file), HEAD_BYTES)) {
       if (isGzip(peek(in))) {
         return read(in);
       }
-      String hash = hash(in, Allowance.RECORD_FILE, (bytes, count) -> {});
+      String hash = hash(in, BodySizeLimit.RECORD_FILE, (bytes, count) -> {});
       return new Content(new InPlace(file, Files.size(file)), hash);
     }
   }
 
   private static String hash(
-      PushbackInputStream in, Allowance allowance, ObjIntConsumer<byte[]> copy) throws IOException {
-    Allowance limit = allowance.given(peek(in));
+      PushbackInputStream in, BodySizeLimit sizeLimit, ObjIntConsumer<byte[]> copy)
+      throws IOException {
+    BodySizeLimit limit = sizeLimit.given(peek(in));
     Checksum checksum = new Checksum();
     byte[] buffer = new byte[BUFFER_BYTES];
     long size = 0;
@@ -110,13 +112,13 @@ record Content(Payload.Body body, String hash) {
 
   /** Counts the bytes as they come, before any decompression. */
   private static final class Arrival extends FilterInputStream {
-    private final Allowance allowance;
+    private final BodySizeLimit sizeLimit;
     private final LongConsumer progress;
     private long count;
 
-    Arrival(InputStream source, Allowance allowance, LongConsumer progress) {
+    Arrival(InputStream source, BodySizeLimit sizeLimit, LongConsumer progress) {
       super(source);
-      this.allowance = allowance;
+      this.sizeLimit = sizeLimit;
       this.progress = progress;
     }
 
@@ -124,7 +126,7 @@ record Content(Payload.Body body, String hash) {
     public int read(byte[] bytes, int offset, int length) throws IOException {
       int read = in.read(bytes, offset, length);
       count += Math.max(read, 0);
-      allowance.check(count);
+      sizeLimit.check(count);
       progress.accept(count);
       return read;
     }

@@ -1,6 +1,8 @@
 package io.feedberg.source;
 
 import io.feedberg.config.Secrets;
+import io.feedberg.source.http.Address;
+import io.feedberg.source.http.Referrer;
 import java.net.URI;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +15,7 @@ public final class Download implements AutoCloseable {
   private final Validators validators;
   private final @Nullable String nextLink;
 
-  Download(
+  public Download(
       String fileName,
       Content content,
       Referrer referrer,
@@ -28,7 +30,7 @@ public final class Download implements AutoCloseable {
     this.nextLink = nextLink;
   }
 
-  static Download ofFile(String fileName, Content content, Referrer referrer) {
+  public static Download ofFile(String fileName, Content content, Referrer referrer) {
     return new Download(fileName, content, referrer, null, Validators.NONE, null);
   }
 

@@ -30,7 +30,7 @@ public final class FileNames {
   }
 
   /** False for a hidden file, an unfinished upload, a checksum or a notice. */
-  static boolean isDelivery(String path) {
+  public static boolean isDelivery(String path) {
     for (String part : path.split("/", -1)) {
       if (isHidden(part)) {
         return false;
@@ -41,7 +41,7 @@ public final class FileNames {
   }
 
   /** Office keeps its locks in {@code ~$NAME}, and Hadoop its unfinished output in _temporary. */
-  static boolean isHidden(String name) {
+  public static boolean isHidden(String name) {
     return name.isEmpty()
         || name.startsWith(".")
         || name.startsWith("~$")

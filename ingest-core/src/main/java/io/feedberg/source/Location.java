@@ -3,11 +3,11 @@ package io.feedberg.source;
 import java.util.List;
 
 /** What a feed's source turned out to be. */
-public sealed interface Location permits Address, Location.OneFile, Location.Folder {
+public interface Location {
 
   /** A file, an S3 object or standard input. */
   record OneFile(SourceFile file) implements Location {}
 
-  /** The files under a folder or an S3 prefix, or those that match a glob, oldest first. */
+  /** The files under a folder or an S3 prefix, or those that match a glob, in no order. */
   record Folder(List<SourceFile> files) implements Location {}
 }

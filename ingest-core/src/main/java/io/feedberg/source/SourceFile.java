@@ -15,6 +15,16 @@ public interface SourceFile {
   /** Changes when the content does, as far as can be told without reading it. */
   String stamp();
 
+  /** Whether it is text with no line break at its end, as a table is while it is being written. */
+  default boolean endsMidLine() {
+    return false;
+  }
+
+  /** Whether it has been written to since it was found. */
+  default boolean hasChanged() {
+    return false;
+  }
+
   /** What proves it unchanged, where its store vouches for its content. */
   default Validators validators() {
     return Validators.NONE;

@@ -4,6 +4,14 @@ import io.feedberg.config.ConfigException;
 import io.feedberg.config.Feed;
 import io.feedberg.config.FeedException;
 import io.feedberg.config.Variables;
+import io.feedberg.source.file.LocalFiles;
+import io.feedberg.source.file.Pipe;
+import io.feedberg.source.file.S3Files;
+import io.feedberg.source.http.Address;
+import io.feedberg.source.http.HttpFetcher;
+import io.feedberg.source.http.Network;
+import io.feedberg.source.http.Url;
+import io.feedberg.source.http.Waiting;
 import java.io.File;
 import java.io.InputStream;
 import java.net.URI;
@@ -18,7 +26,7 @@ public final class Sources implements AutoCloseable {
   private final Map<String, String> environment;
   private final Map<String, String> storage;
   private final InputStream standardInput;
-  private final Web web;
+  private final HttpFetcher web;
   private final Map<String, Pipe> pipes = new ConcurrentHashMap<>();
   private @Nullable S3Files s3;
 
@@ -31,7 +39,7 @@ public final class Sources implements AutoCloseable {
     this.standardInput = standardInput;
     this.environment = environment;
     this.storage = storage;
-    this.web = new Web(Network.real(), environment, clock, waiting);
+    this.web = new HttpFetcher(Network.real(), environment, clock, waiting);
   }
 
   /** The host that a feed is fetched from; null for any source but a valid URL. */
@@ -45,7 +53,7 @@ public final class Sources implements AutoCloseable {
     }
   }
 
-  public Web web() {
+  public HttpFetcher web() {
     return web;
   }
 

@@ -1,6 +1,6 @@
 package io.feedberg.table;
 
-import io.feedberg.schema.Field;
+import io.feedberg.conform.Field;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.EnumMap;
@@ -20,7 +20,7 @@ public final class Columns implements Serializable {
 
   private final Schema schema;
   private final Map<Column, Integer> fixed = new EnumMap<>(Column.class);
-  private final @Nullable Binding[] bindings;
+  private final @Nullable ColumnMapping[] mappings;
   private final Map<String, Integer> byField = new HashMap<>();
   private final Map<String, Integer> byName = new HashMap<>();
 
@@ -32,14 +32,14 @@ public final class Columns implements Serializable {
   public Columns(Table table, Schema schema) {
     this.schema = schema;
     List<Types.NestedField> all = schema.columns();
-    bindings = new Binding[all.size()];
+    mappings = new ColumnMapping[all.size()];
     for (int position = 0; position < all.size(); position++) {
-      Binding binding = Binding.of(table.properties(), all.get(position).fieldId());
-      bindings[position] = binding;
+      ColumnMapping mapping = ColumnMapping.of(table.properties(), all.get(position).fieldId());
+      mappings[position] = mapping;
       byName.putIfAbsent(all.get(position).name(), position);
-      if (binding != null) {
-        byField.put(binding.field(), position);
-        byName.put(binding.name(), position);
+      if (mapping != null) {
+        byField.put(mapping.field(), position);
+        byName.put(mapping.name(), position);
       }
     }
     for (Column column : Column.values()) {
@@ -94,8 +94,8 @@ public final class Columns implements Serializable {
     };
   }
 
-  public @Nullable Binding binding(int position) {
-    return bindings[position];
+  public @Nullable ColumnMapping mapping(int position) {
+    return mappings[position];
   }
 
   public boolean isFixed(int position) {
@@ -104,7 +104,7 @@ public final class Columns implements Serializable {
 
   /** A column that someone else added. A merge leaves its values alone. */
   public boolean isForeign(int position) {
-    return binding(position) == null && !isFixed(position);
+    return mapping(position) == null && !isFixed(position);
   }
 
   /** Whether a field may fill it: all but the key, the dates, the lists and the bookkeeping. */

@@ -7,7 +7,8 @@ import org.apache.iceberg.Snapshot;
 /**
  * What a snapshot says of the run that made it: enough to write the run into the log if it dies.
  *
- * @param engine {@code local} or {@code spark} for a merge, else {@link #RENAME} or {@link #UPKEEP}
+ * @param engine {@code local} or {@code spark} for a merge, else {@link #RENAME} or {@link
+ *     #MAINTENANCE}
  */
 public record CommitSummary(
     String runId,
@@ -18,7 +19,7 @@ public record CommitSummary(
     long updated) {
   public static final String RENAME = "rename";
 
-  public static final String UPKEEP = "upkeep";
+  public static final String MAINTENANCE = "upkeep";
 
   private static final String RUN_ID = "feedberg.run-id";
   private static final String ENGINE = "feedberg.engine";

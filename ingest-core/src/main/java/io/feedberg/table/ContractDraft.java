@@ -52,9 +52,9 @@ public final class ContractDraft {
 
   /** The type is the column's, since none is ever guessed. The threshold leaves some slack. */
   private static Contract.Term term(Columns columns, int position, double share) {
-    Binding binding = columns.binding(position);
-    String column = binding != null ? binding.name() : columns.originalName(position);
-    String field = binding != null ? Names.of(binding.field()) : column;
+    ColumnMapping mapping = columns.mapping(position);
+    String column = mapping != null ? mapping.name() : columns.originalName(position);
+    String field = mapping != null ? Names.of(mapping.field()) : column;
     double populated = share < 1 && share >= LEAST_SHARE ? Math.floor(share * 0.8 * 20) / 20 : 0;
     return new Contract.Term(
         field,

@@ -1,5 +1,6 @@
 package io.feedberg.table;
 
+import io.feedberg.catalog.TableException;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -92,7 +93,7 @@ final class EntriesLayout {
 
     return new TableException(
         "cannot use the table "
-            + Lake.nameOf(table)
+            + IngestTables.nameOf(table)
             + ": "
             + fault
             + ". It is untouched; choose another name with --table");

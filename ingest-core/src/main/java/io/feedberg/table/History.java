@@ -1,6 +1,6 @@
 package io.feedberg.table;
 
-import io.feedberg.storage.Draft;
+import io.feedberg.storage.StrictTransaction;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
@@ -42,27 +42,27 @@ public final class History {
     String name = current(table);
     return name != null
         ? name
-        : Draft.commit(
+        : StrictTransaction.commit(
             table,
-            draft -> {
+            transaction -> {
               String started =
                   Objects.requireNonNullElseGet(
-                      current(draft.table()), () -> UUID.randomUUID().toString());
-              mark(draft, started);
+                      current(transaction.table()), () -> UUID.randomUUID().toString());
+              mark(transaction, started);
               return started;
             });
   }
 
   /** Extends an unbroken stretch to the current snapshot, so that rolling that back ends it. */
-  public static void extend(Draft draft) {
-    String name = current(draft.table());
+  public static void extend(StrictTransaction transaction) {
+    String name = current(transaction.table());
     if (name != null) {
-      mark(draft, name);
+      mark(transaction, name);
     }
   }
 
-  private static void mark(Draft draft, String name) {
-    draft.setProperty(PROPERTY, name + "@" + snapshotId(draft.table()));
+  private static void mark(StrictTransaction transaction, String name) {
+    transaction.setProperty(PROPERTY, name + "@" + snapshotId(transaction.table()));
   }
 
   public static long snapshotId(Table table) {

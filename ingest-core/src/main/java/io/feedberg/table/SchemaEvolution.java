@@ -3,8 +3,8 @@ package io.feedberg.table;
 import io.feedberg.config.ConfigException;
 import io.feedberg.config.Limits;
 import io.feedberg.config.Names;
-import io.feedberg.schema.Field;
-import io.feedberg.storage.Draft;
+import io.feedberg.conform.Field;
+import io.feedberg.storage.StrictTransaction;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -24,9 +24,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives fields their columns. It first decides, feed by feed, and then makes one new schema. */
 public final class SchemaEvolution {
-  private record Planned(Binding binding, Type.PrimitiveType type) {}
+  private record Planned(ColumnMapping mapping, Type.PrimitiveType type) {}
 
-  private final Draft draft;
+  private final StrictTransaction transaction;
   private final Table table;
   private final Columns columns;
   private final Set<String> takenNames = new HashSet<>();
@@ -34,11 +34,11 @@ public final class SchemaEvolution {
   private final Map<String, Planned> added = new LinkedHashMap<>();
   private final Map<String, String> addedForField = new HashMap<>();
   private final Map<Integer, Planned> widened = new LinkedHashMap<>();
-  private final Map<Integer, Binding> adopted = new LinkedHashMap<>();
+  private final Map<Integer, ColumnMapping> adopted = new LinkedHashMap<>();
 
-  private SchemaEvolution(Draft draft) {
-    this.draft = draft;
-    table = draft.table();
+  private SchemaEvolution(StrictTransaction transaction) {
+    this.transaction = transaction;
+    table = transaction.table();
     columns = new Columns(table);
     table.spec().fields().forEach(partition -> takenNames.add(partition.name()));
     for (Column column : Column.values()) {
@@ -46,10 +46,10 @@ public final class SchemaEvolution {
     }
     for (int position = 0; position < columns.schema().columns().size(); position++) {
       takenNames.add(columns.at(position).name().toLowerCase(Locale.ROOT));
-      Binding binding = columns.binding(position);
-      if (binding != null) {
-        takenNames.add(binding.name());
-        columnsOfFeed.merge(binding.feed(), 1, Integer::sum);
+      ColumnMapping mapping = columns.mapping(position);
+      if (mapping != null) {
+        takenNames.add(mapping.name());
+        columnsOfFeed.merge(mapping.feed(), 1, Integer::sum);
       }
     }
   }
@@ -60,9 +60,9 @@ public final class SchemaEvolution {
    * @return the feeds whose contract the table cannot honour, with the reason; they add no column
    */
   public static Map<String, String> apply(
-      Draft draft, Map<String, List<Field>> fields, String runId) {
-    EntriesLayout.check(draft.table());
-    SchemaEvolution evolution = new SchemaEvolution(draft);
+      StrictTransaction transaction, Map<String, List<Field>> fields, String runId) {
+    EntriesLayout.check(transaction.table());
+    SchemaEvolution evolution = new SchemaEvolution(transaction);
     Map<String, String> refusals = new HashMap<>();
     // Contracts go first, so that another feed's untyped text cannot take a typed column's name.
     fields.forEach(
@@ -96,19 +96,19 @@ public final class SchemaEvolution {
     }
     for (Field field : promised) {
       int position = columns.position(field);
-      Binding binding = new Binding(field.key(), field.name(), feed);
+      ColumnMapping mapping = new ColumnMapping(field.key(), field.name(), feed);
       if (position == Columns.NONE) {
         added.merge(
             field.name(),
-            new Planned(binding, typeOf(field)),
+            new Planned(mapping, typeOf(field)),
             (first, next) ->
-                widens(first.type, next.type) ? new Planned(first.binding, next.type) : first);
+                widens(first.type, next.type) ? new Planned(first.mapping, next.type) : first);
         addedForField.put(field.key(), field.name());
         takenNames.add(field.name());
       } else {
         widen(position, feed, field);
         if (columns.isForeign(position)) {
-          adopted.put(position, binding);
+          adopted.put(position, mapping);
           addedForField.put(field.key(), field.name());
         }
       }
@@ -143,7 +143,7 @@ public final class SchemaEvolution {
       widen(position, feed, field);
     } else if (!addedForField.containsKey(field.key()) && hasRoom(feed)) {
       String name = freeName(field.name());
-      added.put(name, new Planned(new Binding(field.key(), name, feed), typeOf(field)));
+      added.put(name, new Planned(new ColumnMapping(field.key(), name, feed), typeOf(field)));
       addedForField.put(field.key(), name);
       columnsOfFeed.merge(feed, 1, Integer::sum);
     }
@@ -167,7 +167,7 @@ public final class SchemaEvolution {
     Planned planned = widened.get(position);
     if (widens(planned != null ? planned.type : columns.at(position).type(), typeOf(field))) {
       widened.put(
-          position, new Planned(new Binding(field.key(), field.name(), feed), typeOf(field)));
+          position, new Planned(new ColumnMapping(field.key(), field.name(), feed), typeOf(field)));
     }
   }
 
@@ -190,16 +190,16 @@ public final class SchemaEvolution {
       added.forEach(
           (name, column) ->
               properties.putAll(
-                  column.binding.toProperties(table.schema().asStruct().field(name).fieldId())));
+                  column.mapping.toProperties(table.schema().asStruct().field(name).fieldId())));
       Map<Integer, String> widenedBy = new HashMap<>();
       widened.forEach(
           (position, column) ->
-              widenedBy.put(columns.at(position).fieldId(), column.binding.feed()));
-      properties.putAll(SchemaHistory.attribution(draft, runId, widenedBy));
+              widenedBy.put(columns.at(position).fieldId(), column.mapping.feed()));
+      properties.putAll(SchemaHistory.attribution(transaction, runId, widenedBy));
     }
     adopted.forEach(
-        (position, binding) ->
-            properties.putAll(binding.toProperties(columns.at(position).fieldId())));
+        (position, mapping) ->
+            properties.putAll(mapping.toProperties(columns.at(position).fieldId())));
     if (!properties.isEmpty()) {
       UpdateProperties update = table.updateProperties();
       properties.forEach(update::set);
@@ -208,8 +208,8 @@ public final class SchemaEvolution {
   }
 
   /** Renames a column. It keeps its ID, its values and the field that fills it. */
-  public static void rename(Draft draft, String from, String to, String runId) {
-    Table table = draft.table();
+  public static void rename(StrictTransaction transaction, String from, String to, String runId) {
+    Table table = transaction.table();
     if (table.schema().asStruct().field(from) == null) {
       throw new ConfigException("the table has no column " + from);
     } else if (!Names.of(to).equals(to)) {
@@ -225,7 +225,7 @@ public final class SchemaEvolution {
     }
     table.updateSchema().renameColumn(from, to).commit();
     UpdateProperties update = table.updateProperties();
-    SchemaHistory.attribution(draft, runId, Map.of()).forEach(update::set);
+    SchemaHistory.attribution(transaction, runId, Map.of()).forEach(update::set);
     update.commit();
   }
 }

@@ -1,7 +1,7 @@
 package io.feedberg.table;
 
 import io.feedberg.config.ConfigException;
-import io.feedberg.storage.Draft;
+import io.feedberg.storage.StrictTransaction;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -50,7 +50,7 @@ public final class SchemaHistory {
       Types.NestedField before = from.field(column.fieldId());
       String type = column.type().toString();
       if (before == null) {
-        Binding binding = Binding.of(table.properties(), column.fieldId());
+        ColumnMapping mapping = ColumnMapping.of(table.properties(), column.fieldId());
         changes.add(
             new SchemaChange(
                 toId,
@@ -58,7 +58,7 @@ public final class SchemaHistory {
                 column.name(),
                 type,
                 null,
-                binding == null ? null : binding.feed()));
+                mapping == null ? null : mapping.feed()));
         continue;
       }
       if (!before.name().equals(column.name())) {
@@ -106,12 +106,12 @@ public final class SchemaHistory {
    * The properties that credit the draft's new schema to a run. Iceberg reuses an equal old one.
    */
   static Map<String, String> attribution(
-      Draft draft, String runId, Map<Integer, String> widenedBy) {
-    int id = draft.table().schema().schemaId();
+      StrictTransaction transaction, String runId, Map<Integer, String> widenedBy) {
+    int id = transaction.table().schema().schemaId();
     Map<String, String> properties = new HashMap<>();
-    if (!draft.base().schemasById().containsKey(id)) {
+    if (!transaction.base().schemasById().containsKey(id)) {
       properties.put(prefix(id) + "run", runId);
-      properties.put(prefix(id) + "parent", String.valueOf(draft.base().currentSchemaId()));
+      properties.put(prefix(id) + "parent", String.valueOf(transaction.base().currentSchemaId()));
       widenedBy.forEach((column, feed) -> properties.put(prefix(id) + "widened." + column, feed));
     }
     return properties;

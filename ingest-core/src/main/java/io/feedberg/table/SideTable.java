@@ -1,10 +1,10 @@
 package io.feedberg.table;
 
-import io.feedberg.storage.Draft;
+import io.feedberg.storage.CopyOnWriteWriter;
 import io.feedberg.storage.RecordMapping;
-import io.feedberg.storage.Rewrite;
 import io.feedberg.storage.RowFiles;
 import io.feedberg.storage.Scans;
+import io.feedberg.storage.StrictTransaction;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -29,14 +29,15 @@ import org.apache.iceberg.types.Types;
  * is the key.
  */
 public final class SideTable<T extends java.lang.Record> {
-  private final Lake lake;
+  private final IngestTables tables;
   private final String suffix;
   private final Class<T> type;
   private final String key;
   private final Function<T, String> keyOf;
 
-  public SideTable(Lake lake, String suffix, Class<T> type, String key, Function<T, String> keyOf) {
-    this.lake = lake;
+  public SideTable(
+      IngestTables tables, String suffix, Class<T> type, String key, Function<T, String> keyOf) {
+    this.tables = tables;
     this.suffix = suffix;
     this.type = type;
     this.key = key;
@@ -45,17 +46,18 @@ public final class SideTable<T extends java.lang.Record> {
 
   /** The table, if it exists. One that feedberg cannot use is refused. */
   public Optional<Table> find() {
-    Optional<Table> table = lake.find(suffix);
+    Optional<Table> table = tables.find(suffix);
     table.ifPresent(this::mapping);
     return table;
   }
 
   /** The table, which is created on first use. */
   public Table table() {
-    return lake.find(suffix)
+    return tables
+        .find(suffix)
         .orElseGet(
             () ->
-                lake.create(
+                tables.create(
                     suffix,
                     RecordMapping.schemaOf(type),
                     table -> table.withProperties(properties())));
@@ -84,7 +86,7 @@ public final class SideTable<T extends java.lang.Record> {
 
   /** Hands over the rows that match, in no order. A table that does not exist has none. */
   public void scan(Expression filter, Consumer<T> action) {
-    lake.find(suffix).ifPresent(table -> read(table, Scans.files(table, filter), filter, action));
+    tables.find(suffix).ifPresent(table -> read(table, Scans.files(table, filter), filter, action));
   }
 
   /** Hands over the matching rows of some of the table's files. */
@@ -112,17 +114,18 @@ public final class SideTable<T extends java.lang.Record> {
    */
   public void upsert(Collection<T> values, BiPredicate<T, T> replaces) {
     if (!values.isEmpty()) {
-      Draft.commit(table(), draft -> upsert(draft, values, replaces));
+      StrictTransaction.commit(table(), transaction -> upsert(transaction, values, replaces));
     }
   }
 
   /** Returns how many rows it inserted or replaced. */
-  public int upsert(Draft draft, Collection<T> values, BiPredicate<T, T> replaces) {
-    Table table = draft.table();
+  public int upsert(
+      StrictTransaction transaction, Collection<T> values, BiPredicate<T, T> replaces) {
+    Table table = transaction.table();
     RecordMapping<T> mapping = mapping(table);
     Map<String, T> fresh = new LinkedHashMap<>();
     values.forEach(value -> fresh.putIfAbsent(keyOf.apply(value), value));
-    Rewrite rewrite = new Rewrite(draft);
+    CopyOnWriteWriter rewrite = new CopyOnWriteWriter(transaction);
     List<Record> kept = new ArrayList<>();
     for (FileScanTask file : Scans.files(table, Scans.among(key, fresh.keySet()))) {
       List<Record> others = new ArrayList<>();
@@ -158,11 +161,12 @@ public final class SideTable<T extends java.lang.Record> {
   }
 
   public void delete(String id) {
-    Draft.commit(
+    StrictTransaction.commit(
         table(),
-        draft -> {
-          Rewrite rewrite = new Rewrite(draft);
-          for (FileScanTask file : Scans.files(draft.table(), Scans.among(key, List.of(id)))) {
+        transaction -> {
+          CopyOnWriteWriter rewrite = new CopyOnWriteWriter(transaction);
+          for (FileScanTask file :
+              Scans.files(transaction.table(), Scans.among(key, List.of(id)))) {
             rewrite.write(
                 rows ->
                     rewrite.remove(

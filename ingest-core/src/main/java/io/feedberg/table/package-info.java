@@ -1,2 +1,2 @@
-/** feedberg's tables: their catalog, their layout, their schema's history and their upkeep. */
+/** The entries table's layout, its columns and their history. */
 package io.feedberg.table;

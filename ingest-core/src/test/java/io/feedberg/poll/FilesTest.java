@@ -1,16 +1,16 @@
 package io.feedberg.poll;
 
-import static io.feedberg.poll.Polled.Status.DEFERRED;
-import static io.feedberg.poll.Polled.Status.FAILED;
-import static io.feedberg.poll.Polled.Status.NOT_MODIFIED;
-import static io.feedberg.poll.Polled.Status.OK;
+import static io.feedberg.poll.PollResult.Status.DEFERRED;
+import static io.feedberg.poll.PollResult.Status.FAILED;
+import static io.feedberg.poll.PollResult.Status.NOT_MODIFIED;
+import static io.feedberg.poll.PollResult.Status.OK;
 import static io.feedberg.poll.Polling.link;
 import static io.feedberg.poll.Polling.rss;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.feedberg.config.Feed;
-import io.feedberg.schema.Drift;
+import io.feedberg.drift.Drift;
 import io.feedberg.testing.S3Server;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -75,7 +75,7 @@ class FilesTest {
   void badFileIsNamedAndOnceMendedTheLaterOnesAreAppliedOverIt() throws IOException {
     drop("2026-01-01.csv", "2026-01-03.csv");
     write("2026-01-02.csv", "no,key\n1,2\n");
-    Polled polled = pollFolder();
+    PollResult polled = pollFolder();
     assertThat(polled.status()).isEqualTo(FAILED);
     assertThat(polled.error()).contains("2026-01-02.csv");
     assertThat(polling.documents).containsExactly("2026-01-01.csv", "2026-01-03.csv");
@@ -158,7 +158,7 @@ class FilesTest {
     write("logo.png", "picture");
     drop("stock.csv");
 
-    Map<String, Polled> polled = polling.pollAll(List.of(Feed.from(folder.toString()).build()));
+    Map<String, PollResult> polled = polling.pollAll(List.of(Feed.from(folder.toString()).build()));
 
     assertThat(polled)
         .containsOnlyKeys("blog.test/feed", "b.xml", folder + "/sub/b.xml", "stock.csv");
@@ -238,7 +238,7 @@ class FilesTest {
     assertThat(s3.requests().stream().skip(before)).noneMatch(line -> line.matches("GET .*\\.csv"));
   }
 
-  private Polled pollFolder() {
+  private PollResult pollFolder() {
     return polling.poll(folder.toString());
   }
 

@@ -1,9 +1,9 @@
 package io.feedberg.poll;
 
-import static io.feedberg.poll.Polled.Status.DEFERRED;
-import static io.feedberg.poll.Polled.Status.FAILED;
-import static io.feedberg.poll.Polled.Status.NOT_MODIFIED;
-import static io.feedberg.poll.Polled.Status.OK;
+import static io.feedberg.poll.PollResult.Status.DEFERRED;
+import static io.feedberg.poll.PollResult.Status.FAILED;
+import static io.feedberg.poll.PollResult.Status.NOT_MODIFIED;
+import static io.feedberg.poll.PollResult.Status.OK;
 import static io.feedberg.poll.Polling.named;
 import static io.feedberg.poll.Polling.rss;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -35,9 +35,9 @@ class PollerTest {
   @Test
   void notModifiedAnswerLeavesTheStateEqual() {
     String url = serveWithEtag(rss(1));
-    Polled first = polling.poll(url);
+    PollResult first = polling.poll(url);
     polling.now = polling.now.plusSeconds(300);
-    Polled second = polling.poll(url);
+    PollResult second = polling.poll(url);
 
     assertThat(first.status()).isEqualTo(OK);
     assertThat(site.lastRequest().header("If-None-Match")).isEqualTo("\"v1\"");
@@ -48,7 +48,7 @@ class PollerTest {
   @Test
   void sameBodyWithoutValidatorsIsNotLoadedAgainAndLeavesTheStateEqual() {
     String url = site.serve("/feed", rss(1));
-    Polled first = polling.poll(url);
+    PollResult first = polling.poll(url);
     polling.now = polling.now.plus(Duration.ofDays(3));
 
     assertThat(polling.poll(url).state()).isEqualTo(first.state());
@@ -92,7 +92,7 @@ class PollerTest {
         new Contract(
             1, Contract.NewFields.EVOLVE, Contract.BadEntries.FAIL, 2, List.of(), Map.of());
     for (int i = 0; i < 8; i++) {
-      Polled polled = polling.poll(Feed.from(url).name("feed").contract(twoEntries).build());
+      PollResult polled = polling.poll(Feed.from(url).name("feed").contract(twoEntries).build());
       assertThat(polled.brokeContract()).isTrue();
     }
 
@@ -103,9 +103,9 @@ class PollerTest {
   @Test
   void retryAfterHoldsAcrossRuns() {
     String url = site.serve("/feed", Reply.status(429).with("Retry-After", "600"));
-    Polled refused = polling.poll(url);
+    PollResult refused = polling.poll(url);
     site.serve("/feed", rss(1));
-    Polled waiting = polling.poll(url);
+    PollResult waiting = polling.poll(url);
 
     assertThat(site.requests()).hasSize(1);
     assertThat(waiting.status()).isEqualTo(FAILED);
@@ -140,7 +140,7 @@ class PollerTest {
         "/sesame-open", Reply.redirect("http://127.0.0.1:" + site.port() + "/x/sesame-open"));
     site.serve("/x/sesame-open", "{\"sesame-open\": sesame-open\n\033[2J");
 
-    Polled polled = polling.poll(site.url("/${KEY}"));
+    PollResult polled = polling.poll(site.url("/${KEY}"));
 
     assertThat(polled.status()).isEqualTo(FAILED);
     assertThat(polled.error() + polled.state()).doesNotContain("sesame-open", "\n", "\033");
@@ -149,7 +149,7 @@ class PollerTest {
   @Test
   void unsetVariableFailsOnlyItsFeed() {
     Feed fine = Feed.from(site.serve("/feed", rss(1))).name("fine").build();
-    Map<String, Polled> polled = polling.pollAll(List.of(named(site.url("/${UNSET}")), fine));
+    Map<String, PollResult> polled = polling.pollAll(List.of(named(site.url("/${UNSET}")), fine));
 
     assertThat(polled.get("feed").error()).contains("UNSET");
     assertThat(polled.get("fine").status()).isEqualTo(OK);
@@ -255,7 +255,7 @@ class PollerTest {
     String url = site.serve("/list", opml(site.serve("/a", rss(1)), away, known, site.url("/a")));
     Feed list = Feed.from(url).headers(Map.of("X-Key", "${KEY}")).build();
 
-    Map<String, Polled> polled = polling.pollAll(List.of(list, named(known)));
+    Map<String, PollResult> polled = polling.pollAll(List.of(list, named(known)));
 
     assertThat(polled.values()).hasSize(3).allMatch(feed -> feed.status() == OK);
     assertThat(site.requests())
@@ -269,7 +269,7 @@ class PollerTest {
   @Test
   void opmlFollowsNeitherAnotherListNorAFile() {
     String inner = site.serve("/inner", opml(site.serve("/a", rss(1))));
-    Map<String, Polled> polled =
+    Map<String, PollResult> polled =
         polling.pollAll(
             List.of(named(site.serve("/list", opml(inner, "file:///no/such/feed.xml")))));
 

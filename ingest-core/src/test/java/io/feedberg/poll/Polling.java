@@ -2,9 +2,9 @@ package io.feedberg.poll;
 
 import io.feedberg.config.Feed;
 import io.feedberg.config.Window;
-import io.feedberg.schema.Reject;
-import io.feedberg.schema.Row;
-import io.feedberg.schema.Shape;
+import io.feedberg.conform.DocumentSchema;
+import io.feedberg.conform.Reject;
+import io.feedberg.conform.Row;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -18,13 +18,13 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 
 /** Polls again and again, keeping each feed's state as a run would, and what the last poll gave. */
-class Polling implements Intake {
+class Polling implements DocumentSink {
   final Map<String, FeedState> states = new ConcurrentHashMap<>();
   final Map<String, String> environment = new HashMap<>();
   final Map<String, String> storage = new HashMap<>();
   final List<String> ids = new CopyOnWriteArrayList<>();
   final List<String> documents = new CopyOnWriteArrayList<>();
-  final List<Polled> finished = new CopyOnWriteArrayList<>();
+  final List<PollResult> finished = new CopyOnWriteArrayList<>();
   Instant now = Instant.parse("2026-03-01T00:00:00Z");
   Window window = Window.ALL;
   Instant deadline;
@@ -53,16 +53,16 @@ class Polling implements Intake {
     return Feed.from(source).name("feed").build();
   }
 
-  Polled poll(String source) {
+  PollResult poll(String source) {
     return poll(named(source));
   }
 
-  Polled poll(Feed feed) {
+  PollResult poll(Feed feed) {
     return pollAll(List.of(feed)).get(feed.name());
   }
 
   /** Fails if a name is finished twice. */
-  Map<String, Polled> pollAll(List<Feed> feeds) {
+  Map<String, PollResult> pollAll(List<Feed> feeds) {
     ids.clear();
     documents.clear();
     finished.clear();
@@ -72,7 +72,7 @@ class Polling implements Intake {
       opened.poll(feeds, name -> states.getOrDefault(name, FeedState.NEW), this);
     }
     finished.forEach(polled -> states.put(polled.name(), polled.state()));
-    return finished.stream().collect(Collectors.toMap(Polled::name, polled -> polled));
+    return finished.stream().collect(Collectors.toMap(PollResult::name, polled -> polled));
   }
 
   @Override
@@ -85,7 +85,7 @@ class Polling implements Intake {
       }
 
       @Override
-      public void accept(String feed, String document, Shape shape, Instant fetched) {
+      public void accept(String feed, String document, DocumentSchema schema, Instant fetched) {
         ids.addAll(staged);
         documents.add(document);
         accepted(document);
@@ -99,7 +99,7 @@ class Polling implements Intake {
   void accepted(String document) {}
 
   @Override
-  public void finish(Polled polled) {
+  public void finish(PollResult polled) {
     finished.add(polled);
   }
 }

@@ -8,11 +8,11 @@ import io.feedberg.config.Contract;
 import io.feedberg.config.Feed;
 import io.feedberg.config.Limits;
 import io.feedberg.config.Window;
-import io.feedberg.poll.Polled;
-import io.feedberg.schema.Drift;
+import io.feedberg.drift.Drift;
+import io.feedberg.poll.PollResult;
 import io.feedberg.table.Column;
 import io.feedberg.table.CommitSummary;
-import io.feedberg.table.Lake;
+import io.feedberg.table.IngestTables;
 import io.feedberg.table.SchemaChange;
 import io.feedberg.testing.Cases;
 import io.feedberg.testing.OtherWriter;
@@ -94,7 +94,7 @@ public abstract class EngineBehaviour {
     RunRecord same = bench.poll(item("b", "Two", 2), item("a", "One", 1));
 
     assertThat(reordered.unchanged()).isEqualTo(2);
-    assertThat(same.feeds().get(0).status()).isEqualTo(Polled.Status.NOT_MODIFIED);
+    assertThat(same.feeds().get(0).status()).isEqualTo(PollResult.Status.NOT_MODIFIED);
     assertThat(bench.table().snapshots()).hasSize(1);
     assertThat(bench.runs())
         .extracting(RunRecord::runId, RunRecord::snapshotIdAfter)
@@ -308,8 +308,8 @@ public abstract class EngineBehaviour {
     bench.write("drop/2026-06-02.csv", "id,state\n1,sold\n2,open\n");
 
     assertThat(bench.ingest(drop).updated()).isEqualTo(1);
-    Lake lake = bench.lake();
-    lake.catalog().dropTable(lake.named("_feeds"));
+    IngestTables tables = bench.tables();
+    tables.catalog().dropTable(tables.named("_feeds"));
     assertThat(bench.ingest(drop).unchanged()).isEqualTo(2);
     assertThat(bench.show("id", "item", "state", "published", "_revision"))
         .containsExactly("1|rope|sold|2026-06-01T00:00Z|2", "2|pitch|open|2026-06-02T00:00Z|1");
@@ -351,7 +351,7 @@ public abstract class EngineBehaviour {
 
     assertThat(List.of(first.rejected(), second.rejected())).containsExactly(1L, 1L);
     assertThat(bench.show("id", "berths")).containsExactly("1|13");
-    assertThat(Workbench.rows(IcebergGenerics.read(bench.lake().find("_rejects").orElseThrow())))
+    assertThat(Workbench.rows(IcebergGenerics.read(bench.tables().find("_rejects").orElseThrow())))
         .singleElement()
         .satisfies(
             row -> {
@@ -430,7 +430,7 @@ public abstract class EngineBehaviour {
   void tableOfThatNameThatIsSomeoneElsesIsRefusedAndUntouched() {
     Table other =
         bench
-            .lake()
+            .tables()
             .create(
                 "",
                 new Schema(Types.NestedField.required(1, "n", Types.IntegerType.get())),
@@ -444,6 +444,6 @@ public abstract class EngineBehaviour {
     other.refresh();
     assertThat(other.schemas()).hasSize(1);
     assertThat(other.snapshots()).isEmpty();
-    assertThat(bench.lake().find("_runs")).isEmpty();
+    assertThat(bench.tables().find("_runs")).isEmpty();
   }
 }

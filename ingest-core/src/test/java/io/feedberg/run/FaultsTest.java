@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.feedberg.config.CatalogSettings;
 import io.feedberg.config.Feed;
-import io.feedberg.poll.Polled;
+import io.feedberg.poll.PollResult;
 import io.feedberg.table.CommitSummary;
-import io.feedberg.table.Lake;
+import io.feedberg.table.IngestTables;
 import io.feedberg.testing.RestCatalog;
 import io.feedberg.testing.Rss;
 import io.feedberg.testing.Site;
@@ -85,11 +85,11 @@ class FaultsTest {
     site.serve("/v1/namespaces/ingest/tables/feed_entries", FaultsTest::never);
     Map<String, String> impatient = Map.of("rest.client.socket-timeout-ms", "500");
 
-    try (Lake lake =
-        Lake.open(
+    try (IngestTables tables =
+        IngestTables.open(
             new CatalogSettings(site.url(""), null, impatient, CatalogSettings.DEFAULT_TABLE))) {
       for (int attempt = 0; attempt < 4; attempt++) {
-        assertThatThrownBy(lake::findEntries)
+        assertThatThrownBy(tables::findEntries)
             .hasMessageContainingAll(site.url(""), "does not answer");
       }
     }
@@ -113,7 +113,7 @@ class FaultsTest {
 
     assertThat(ingest.run().feeds())
         .extracting(RunRecord.FeedOutcome::status)
-        .containsExactly(Polled.Status.DEFERRED);
+        .containsExactly(PollResult.Status.DEFERRED);
     assertThat(bench.runs())
         .extracting(RunRecord::status)
         .containsExactly(RunRecord.Status.INTERRUPTED);

@@ -3,6 +3,7 @@ package io.feedberg.run;
 import static io.feedberg.testing.Rss.item;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.feedberg.admin.Renames;
 import io.feedberg.config.Feed;
 import io.feedberg.storage.LocalFileIO;
 import io.feedberg.testing.Races;
@@ -90,8 +91,8 @@ class LocalEngineTest extends EngineBehaviour {
   @Test
   void renamedFeedAndColumnGoOnBeingFilled() {
     bench.poll(item("a", "One", 1, "<tide>low</tide>"));
-    new Renames(bench.lake(), Clock.systemUTC()).feed("harbour", "port");
-    new Renames(bench.lake(), Clock.systemUTC()).column("tide", "water");
+    new Renames(bench.tables(), Clock.systemUTC()).feed("harbour", "port");
+    new Renames(bench.tables(), Clock.systemUTC()).column("tide", "water");
 
     RunRecord run =
         bench.ingest(
@@ -117,7 +118,7 @@ class LocalEngineTest extends EngineBehaviour {
     // A different hash would make every stored entry count as edited once.
     assertThat(bench.show("_hash"))
         .containsExactly("3e837a1e9d9d6526c58d540c69b37487", "51253f9c234780bac48f1d1b32daa48e");
-    assertThat(bench.lake().find("_runs").orElseThrow().schema().columns())
+    assertThat(bench.tables().find("_runs").orElseThrow().schema().columns())
         .extracting(Types.NestedField::name)
         .containsExactly(
             "run_id",

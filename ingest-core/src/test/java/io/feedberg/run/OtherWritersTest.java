@@ -3,13 +3,14 @@ package io.feedberg.run;
 import static io.feedberg.testing.Rss.item;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.feedberg.admin.FeedActivity;
 import io.feedberg.config.CatalogSettings;
 import io.feedberg.config.Feed;
 import io.feedberg.config.Window;
 import io.feedberg.merge.KeyIndex;
-import io.feedberg.poll.Polled;
+import io.feedberg.poll.PollResult;
 import io.feedberg.storage.LocalFileIO;
-import io.feedberg.table.Lake;
+import io.feedberg.table.IngestTables;
 import io.feedberg.testing.OtherWriter;
 import io.feedberg.testing.Rss;
 import io.feedberg.testing.Workbench;
@@ -59,7 +60,7 @@ class OtherWritersTest {
 
     assertThat(pollAgain().inserted()).isEqualTo(1);
     assertThat(bench.show("id")).containsExactly("a", "b", "c");
-    assertThat(pollAgain().feeds().get(0).status()).isEqualTo(Polled.Status.NOT_MODIFIED);
+    assertThat(pollAgain().feeds().get(0).status()).isEqualTo(PollResult.Status.NOT_MODIFIED);
   }
 
   @Test
@@ -76,12 +77,12 @@ class OtherWritersTest {
     Set<String> known = Set.of("harbour");
     LocalDate today = LocalDate.of(2026, 3, 15);
     assertThat(KeyIndex.rowsByFeed(bench.table(), known)).containsExactly(Map.entry("harbour", 3L));
-    Activity indexed = Activity.of(bench.table(), known, today).get("harbour");
+    FeedActivity indexed = FeedActivity.of(bench.table(), known, today).get("harbour");
     assertThat(indexed.entries()).isEqualTo(3);
     assertThat(indexed.recent()).startsWith(1L, 0L);
 
     OtherWriter.deleteWithDeleteFile(bench.table(), "a");
-    assertThat(Activity.of(bench.table(), known, today).get("harbour").entries()).isEqualTo(2);
+    assertThat(FeedActivity.of(bench.table(), known, today).get("harbour").entries()).isEqualTo(2);
 
     bench.poll(item("b", "Moved", 9), item("d", "Four", 4), item("e", "Five", 4));
     assertThat(KeyIndex.rowsByFeed(bench.table(), known)).containsExactly(Map.entry("harbour", 4L));
@@ -98,8 +99,8 @@ class OtherWritersTest {
 
   @Test
   void droppedTableIsFilledAgain() {
-    Lake lake = bench.lake();
-    lake.catalog().dropTable(lake.name());
+    IngestTables tables = bench.tables();
+    tables.catalog().dropTable(tables.name());
 
     assertThat(pollAgain().inserted()).isEqualTo(3);
   }
@@ -176,7 +177,7 @@ class OtherWritersTest {
 
   @Test
   void editThatTheFeedTakesBackIsUndoneThoughItsRunSavedNoState() {
-    Table feeds = bench.lake().find("_feeds").orElseThrow();
+    Table feeds = bench.tables().find("_feeds").orElseThrow();
     long snapshot = feeds.currentSnapshot().snapshotId();
     String reckoned = feeds.properties().get("feedberg.reckoned-through");
     bench.poll(item("a", "Mistaken", 1));
@@ -185,7 +186,7 @@ class OtherWritersTest {
     feeds.updateProperties().set("feedberg.reckoned-through", reckoned).commit();
 
     assertThat(bench.poll(ITEMS).updated()).isEqualTo(1);
-    assertThat(pollAgain().feeds().get(0).status()).isEqualTo(Polled.Status.NOT_MODIFIED);
+    assertThat(pollAgain().feeds().get(0).status()).isEqualTo(PollResult.Status.NOT_MODIFIED);
   }
 
   @Test
@@ -196,12 +197,12 @@ class OtherWritersTest {
         .run();
 
     assertThat(bench.poll(ITEMS).updated()).isEqualTo(1);
-    assertThat(pollAgain().feeds().get(0).status()).isEqualTo(Polled.Status.NOT_MODIFIED);
+    assertThat(pollAgain().feeds().get(0).status()).isEqualTo(PollResult.Status.NOT_MODIFIED);
   }
 
   @Test
   void runThatDiedAfterItsCommitIsLoggedByTheNext() {
-    Table log = bench.lake().find("_runs").orElseThrow();
+    Table log = bench.tables().find("_runs").orElseThrow();
     long snapshot = log.currentSnapshot().snapshotId();
     Map<String, String> properties = Map.copyOf(log.properties());
     RunRecord dead = bench.poll(item("d", "Four", 4, "<tide>low</tide>"));

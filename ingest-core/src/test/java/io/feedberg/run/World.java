@@ -7,7 +7,7 @@ import io.feedberg.config.Feed;
 import io.feedberg.config.Window;
 import io.feedberg.storage.Scans;
 import io.feedberg.table.History;
-import io.feedberg.table.Lake;
+import io.feedberg.table.IngestTables;
 import io.feedberg.testing.CommitFault;
 import io.feedberg.testing.OtherWriter;
 import io.feedberg.testing.RestCatalog;
@@ -39,7 +39,7 @@ final class World implements AutoCloseable {
   private final Site site = new Site();
   private final RestCatalog catalog;
   private final Workbench bench;
-  private final Lake lake;
+  private final IngestTables tables;
   private final List<Blog> blogs;
   private final Model model = new Model();
   private final List<String> runIds = new ArrayList<>();
@@ -50,7 +50,7 @@ final class World implements AutoCloseable {
     bench =
         new Workbench(
             folder, catalog.settings(), () -> new LocalEngine(random.nextBoolean() ? 3 : 1_000));
-    lake = Lake.open(catalog.settings());
+    tables = IngestTables.open(catalog.settings());
     blogs = Stream.of(Blog.Guids.values()).map(guids -> new Blog(guids, site, random)).toList();
     poll();
   }
@@ -165,7 +165,7 @@ final class World implements AutoCloseable {
   }
 
   void maintain() {
-    try (Lake own = Lake.open(bench.settings())) {
+    try (IngestTables own = IngestTables.open(bench.settings())) {
       new Maintenance(own, Clock.systemUTC()).run();
     }
   }
@@ -226,7 +226,7 @@ final class World implements AutoCloseable {
   }
 
   private Table table() {
-    Table table = lake.existingEntries();
+    Table table = tables.existingEntries();
     table.refresh();
     return table;
   }
@@ -255,7 +255,7 @@ final class World implements AutoCloseable {
 
   @Override
   public void close() {
-    lake.close();
+    tables.close();
     bench.close();
     catalog.close();
     site.close();

@@ -1,9 +1,9 @@
 package io.feedberg.testing;
 
-import io.feedberg.storage.Draft;
-import io.feedberg.storage.Rewrite;
+import io.feedberg.storage.CopyOnWriteWriter;
 import io.feedberg.storage.RowFiles;
 import io.feedberg.storage.Scans;
+import io.feedberg.storage.StrictTransaction;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -26,10 +26,10 @@ public final class OtherWriter {
 
   /** As a copy-on-write UPDATE of every row. */
   public static void update(Table table, Consumer<Record> change) {
-    Draft.commit(
+    StrictTransaction.commit(
         table,
         draft -> {
-          Rewrite rewrite = new Rewrite(draft);
+          CopyOnWriteWriter rewrite = new CopyOnWriteWriter(draft);
           for (FileScanTask file : Scans.files(table, Expressions.alwaysTrue())) {
             rewrite.write(
                 rows ->

@@ -11,7 +11,7 @@ import io.feedberg.run.Ingest;
 import io.feedberg.run.RunLog;
 import io.feedberg.run.RunRecord;
 import io.feedberg.storage.Scans;
-import io.feedberg.table.Lake;
+import io.feedberg.table.IngestTables;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -34,7 +34,7 @@ public final class Workbench implements AutoCloseable {
   private final Path folder;
   private final CatalogSettings settings;
   private final Supplier<Engine> engine;
-  private Lake lake;
+  private IngestTables tables;
 
   public Workbench(Path folder, Supplier<Engine> engine) {
     this(folder, CatalogSettings.embedded(folder.resolve("warehouse").toString()), engine);
@@ -90,14 +90,14 @@ public final class Workbench implements AutoCloseable {
   }
 
   /** The catalog as it is now. It stays open until the next call. */
-  public Lake lake() {
+  public IngestTables tables() {
     close();
-    lake = Lake.open(settings);
-    return lake;
+    tables = IngestTables.open(settings);
+    return tables;
   }
 
   public Table table() {
-    return lake().existingEntries();
+    return tables().existingEntries();
   }
 
   public List<Record> rows() {
@@ -134,15 +134,15 @@ public final class Workbench implements AutoCloseable {
 
   /** The run log, oldest first. */
   public List<RunRecord> runs() {
-    List<RunRecord> runs = new ArrayList<>(new RunLog(lake()).latest(Integer.MAX_VALUE));
+    List<RunRecord> runs = new ArrayList<>(new RunLog(tables()).latest(Integer.MAX_VALUE));
     Collections.reverse(runs);
     return runs;
   }
 
   @Override
   public void close() {
-    if (lake != null) {
-      lake.close();
+    if (tables != null) {
+      tables.close();
     }
   }
 }

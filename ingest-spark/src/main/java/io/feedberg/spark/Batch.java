@@ -1,12 +1,12 @@
 package io.feedberg.spark;
 
 import io.feedberg.config.Feed;
-import io.feedberg.poll.Polled;
-import io.feedberg.poll.Share;
+import io.feedberg.poll.FeedSplit;
+import io.feedberg.poll.PollResult;
 import io.feedberg.run.Job;
 import io.feedberg.run.Progress;
 import io.feedberg.run.RejectTable;
-import io.feedberg.run.Request;
+import io.feedberg.run.RunRequest;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
@@ -29,7 +29,7 @@ final class Batch implements AutoCloseable {
   private final JavaSparkContext spark;
   private final Job job;
   private final List<JavaRDD<Fetched>> rounds = new ArrayList<>();
-  private final List<Polled> polled = new ArrayList<>();
+  private final List<PollResult> polled = new ArrayList<>();
   private final Map<String, Fetched.Contents> contents = new TreeMap<>();
   private boolean hasRejects;
 
@@ -40,14 +40,14 @@ final class Batch implements AutoCloseable {
 
   /** Reads the configured feeds, and then those that OPML lists among them name. */
   void fetch() {
-    Request request = job.request();
-    Fetch fetch = Fetch.of(request, job.states(), StandardInput.of(spark, request));
-    List<Share.Listed> listed =
-        round(fetch, Share.ofFeeds(request.feeds(), request.polling().environment(), tasks()));
+    RunRequest request = job.request();
+    PollTask fetch = PollTask.of(request, job.states(), StandardInput.of(spark, request));
+    List<FeedSplit.Listed> listed =
+        round(fetch, FeedSplit.ofFeeds(request.feeds(), request.polling().environment(), tasks()));
     if (!listed.isEmpty()) {
       Stream<Feed> configured =
-          Stream.concat(request.feeds().stream(), polled.stream().map(Polled::feed));
-      round(fetch, Share.ofListed(listed, configured, tasks()));
+          Stream.concat(request.feeds().stream(), polled.stream().map(PollResult::feed));
+      round(fetch, FeedSplit.ofListed(listed, configured, tasks()));
     }
   }
 
@@ -55,17 +55,17 @@ final class Batch implements AutoCloseable {
     return spark.defaultParallelism() * (spark.isLocal() ? 1 : TASKS_PER_CLUSTER_CORE);
   }
 
-  private List<Share.Listed> round(Fetch fetch, List<Share> shares) {
-    JavaRDD<Fetched> round = spark.parallelize(shares, Math.max(1, shares.size())).flatMap(fetch);
+  private List<FeedSplit.Listed> round(PollTask fetch, List<FeedSplit> splits) {
+    JavaRDD<Fetched> round = spark.parallelize(splits, Math.max(1, splits.size())).flatMap(fetch);
     rounds.add(round);
     round.persist(spark.isLocal() ? StorageLevel.DISK_ONLY() : StorageLevel.DISK_ONLY_2());
     round.rdd().localCheckpoint();
-    List<Share.Listed> listed = new ArrayList<>();
-    for (Fetched.Receipt receipt : round.mapPartitions(Batch::receipt).collect()) {
-      polled.addAll(receipt.polled());
-      contents.putAll(receipt.contents());
-      listed.addAll(receipt.listed());
-      hasRejects |= receipt.hasRejects();
+    List<FeedSplit.Listed> listed = new ArrayList<>();
+    for (Fetched.TaskSummary taskSummary : round.mapPartitions(Batch::taskSummary).collect()) {
+      polled.addAll(taskSummary.polled());
+      contents.putAll(taskSummary.contents());
+      listed.addAll(taskSummary.listed());
+      hasRejects |= taskSummary.hasRejects();
     }
     job.request()
         .progress()
@@ -73,11 +73,11 @@ final class Batch implements AutoCloseable {
     return listed;
   }
 
-  private static Iterator<Fetched.Receipt> receipt(Iterator<Fetched> task) {
-    return Stream.ofNullable(task.hasNext() ? (Fetched.Receipt) task.next() : null).iterator();
+  private static Iterator<Fetched.TaskSummary> taskSummary(Iterator<Fetched> task) {
+    return Stream.ofNullable(task.hasNext() ? (Fetched.TaskSummary) task.next() : null).iterator();
   }
 
-  List<Polled> polled() {
+  List<PollResult> polled() {
     return polled;
   }
 
@@ -86,14 +86,14 @@ final class Batch implements AutoCloseable {
     return contents;
   }
 
-  JavaRDD<Fetched.Parcel> parcels() {
-    return only(Fetched.Parcel.class);
+  JavaRDD<Fetched.RecordChunk> chunks() {
+    return only(Fetched.RecordChunk.class);
   }
 
   /** They reach the driver one task's worth at a time. */
   Iterator<RejectTable.Rejected> rejects() {
     return hasRejects
-        ? only(Fetched.SetAside.class).map(Fetched.SetAside::reject).toLocalIterator()
+        ? only(Fetched.Rejection.class).map(Fetched.Rejection::reject).toLocalIterator()
         : Collections.emptyIterator();
   }
 

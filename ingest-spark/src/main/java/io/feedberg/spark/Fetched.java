@@ -1,11 +1,11 @@
 package io.feedberg.spark;
 
-import io.feedberg.merge.Load;
+import io.feedberg.conform.Field;
+import io.feedberg.merge.SpooledDocument;
 import io.feedberg.merge.Version;
-import io.feedberg.poll.Polled;
-import io.feedberg.poll.Share;
+import io.feedberg.poll.FeedSplit;
+import io.feedberg.poll.PollResult;
 import io.feedberg.run.RejectTable;
-import io.feedberg.schema.Field;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
@@ -19,10 +19,10 @@ sealed interface Fetched extends Serializable {
    * @param contents by feed, for those that have entries
    * @param listed the feeds that its OPML lists name
    */
-  record Receipt(
-      List<Polled> polled,
+  record TaskSummary(
+      List<PollResult> polled,
       Map<String, Contents> contents,
-      List<Share.Listed> listed,
+      List<FeedSplit.Listed> listed,
       boolean hasRejects)
       implements Fetched {}
 
@@ -31,9 +31,9 @@ sealed interface Fetched extends Serializable {
    *
    * @param sequence restores the order of a feed's parcels after a shuffle
    */
-  record Parcel(String feed, long sequence, List<Version> versions) implements Fetched {}
+  record RecordChunk(String feed, long sequence, List<Version> versions) implements Fetched {}
 
-  record SetAside(RejectTable.Rejected reject) implements Fetched {}
+  record Rejection(RejectTable.Rejected reject) implements Fetched {}
 
   /**
    * What one feed's documents hold.
@@ -41,11 +41,11 @@ sealed interface Fetched extends Serializable {
    * @param isKeyed whether every entry is known by its id alone
    */
   record Contents(long entries, List<Field> fields, boolean isKeyed) implements Serializable {
-    static Contents of(List<Load> loads) {
+    static Contents of(List<SpooledDocument> loads) {
       return new Contents(
-          loads.stream().mapToLong(Load::size).sum(),
+          loads.stream().mapToLong(SpooledDocument::size).sum(),
           loads.stream()
-              .flatMap(load -> load.origin().shape().fields().stream())
+              .flatMap(load -> load.origin().schema().fields().stream())
               .distinct()
               .toList(),
           loads.stream().allMatch(load -> load.origin().isKeyed()));

@@ -1,6 +1,6 @@
 package io.feedberg.spark;
 
-import io.feedberg.merge.Stored;
+import io.feedberg.merge.StoredRow;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -34,24 +34,24 @@ record Groups(Map<String, Integer> slices) implements Serializable {
   }
 
   /** Null for a row of a feed that takes no part. */
-  @Nullable Key of(Stored row) {
+  @Nullable Key of(StoredRow row) {
     Integer count = slices.get(row.feed());
     return count == null ? null : new Key(row.feed(), row.slice(count));
   }
 
-  Iterator<Tuple2<Key, Fetched.Parcel>> split(Fetched.Parcel parcel) {
-    String feed = parcel.feed();
+  Iterator<Tuple2<Key, Fetched.RecordChunk>> split(Fetched.RecordChunk chunk) {
+    String feed = chunk.feed();
     Integer count = slices.get(feed);
-    List<Tuple2<Key, Fetched.Parcel>> parts = new ArrayList<>();
+    List<Tuple2<Key, Fetched.RecordChunk>> parts = new ArrayList<>();
     if (count != null) {
-      parcel.versions().stream()
+      chunk.versions().stream()
           .collect(Collectors.groupingBy(version -> version.slice(count)))
           .forEach(
               (slice, versions) ->
                   parts.add(
                       new Tuple2<>(
                           new Key(feed, slice),
-                          new Fetched.Parcel(feed, parcel.sequence(), versions))));
+                          new Fetched.RecordChunk(feed, chunk.sequence(), versions))));
     }
     return parts.iterator();
   }

@@ -1,6 +1,6 @@
 package io.feedberg.spark;
 
-import io.feedberg.table.Lake;
+import io.feedberg.catalog.CatalogLoader;
 import java.util.List;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.Catalog;
@@ -11,7 +11,7 @@ import org.apache.iceberg.catalog.TableIdentifier;
 record OneTable(Table table) implements Catalog {
   private static final TableIdentifier NAME = TableIdentifier.of("draft", "feed_entries");
 
-  static final String SQL_NAME = Lake.CATALOG_NAME + "." + NAME;
+  static final String SQL_NAME = CatalogLoader.CATALOG_NAME + "." + NAME;
 
   @Override
   public List<TableIdentifier> listTables(Namespace namespace) {

@@ -33,7 +33,7 @@ final class Plan implements AutoCloseable {
   /** Plans for these feeds, and leaves the batch's others out. */
   Plan(
       JavaSparkContext spark,
-      JavaRDD<Fetched.Parcel> parcels,
+      JavaRDD<Fetched.RecordChunk> chunks,
       Map<String, Fetched.Contents> feeds,
       Table table,
       String runId,
@@ -53,7 +53,7 @@ final class Plan implements AutoCloseable {
     JavaPairRDD<Long, FileScanTask> files =
         spark.parallelizePairs(numbered, Math.max(1, Math.min(tasks, numbered.size())));
     matched =
-        parcels
+        chunks
             .flatMapToPair(groups::split)
             .cogroup(files.flatMapToPair(planner::readKeys), tasks)
             .map(group -> Planner.match(group._1().feed(), group._2()._1(), group._2()._2()))
@@ -79,7 +79,7 @@ final class Plan implements AutoCloseable {
             .reduceByKeyLocally(Counts::plus));
   }
 
-  /** Each new or edited entry once, as rows of the {@link Source}. */
+  /** Each new or edited entry once, as rows of the {@link MergeSource}. */
   JavaRDD<Row> rows() {
     return matched.flatMap(planner::insert).union(revised.map(Planner.Revised::row));
   }

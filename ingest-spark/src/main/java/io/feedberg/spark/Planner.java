@@ -2,10 +2,10 @@ package io.feedberg.spark;
 
 import io.feedberg.merge.Change;
 import io.feedberg.merge.Counts;
-import io.feedberg.merge.Incoming;
-import io.feedberg.merge.Matching;
-import io.feedberg.merge.Reviser;
-import io.feedberg.merge.Stored;
+import io.feedberg.merge.IncomingEntries;
+import io.feedberg.merge.RowMatcher;
+import io.feedberg.merge.RowMerger;
+import io.feedberg.merge.StoredRow;
 import io.feedberg.storage.RowFiles;
 import io.feedberg.table.Columns;
 import java.io.Serializable;
@@ -28,7 +28,7 @@ record Planner(Broadcast<Table> table, Columns columns, Groups groups, String ru
     implements Serializable {
 
   /** A stored row, with the number of its file and its place there. */
-  record Placed(Stored row, long file, int place) implements Serializable {}
+  record Placed(StoredRow row, long file, int place) implements Serializable {}
 
   record Edit(int place, Change change) implements Serializable {}
 
@@ -50,9 +50,9 @@ record Planner(Broadcast<Table> table, Columns columns, Groups groups, String ru
     RowFiles.of(table.value())
         .forEach(
             file._2(),
-            Stored.projection(columns),
+            StoredRow.projection(columns),
             keys -> {
-              Placed placed = new Placed(Stored.of(keys), file._1(), next.getAndIncrement());
+              Placed placed = new Placed(StoredRow.of(keys), file._1(), next.getAndIncrement());
               Groups.Key group = groups.of(placed.row);
               if (group != null) {
                 rows.add(new Tuple2<>(group, placed));
@@ -61,21 +61,21 @@ record Planner(Broadcast<Table> table, Columns columns, Groups groups, String ru
     return rows.iterator();
   }
 
-  static Matched match(String feed, Iterable<Fetched.Parcel> parcels, Iterable<Placed> stored) {
-    List<Fetched.Parcel> inOrder = new ArrayList<>();
-    parcels.forEach(inOrder::add);
-    inOrder.sort(Comparator.comparingLong(Fetched.Parcel::sequence));
-    Incoming incoming =
-        Incoming.of(feed, inOrder.stream().flatMap(parcel -> parcel.versions().stream()));
-    IdentityHashMap<Stored, Placed> places = new IdentityHashMap<>();
-    List<Stored> rows = new ArrayList<>();
+  static Matched match(String feed, Iterable<Fetched.RecordChunk> chunks, Iterable<Placed> stored) {
+    List<Fetched.RecordChunk> inOrder = new ArrayList<>();
+    chunks.forEach(inOrder::add);
+    inOrder.sort(Comparator.comparingLong(Fetched.RecordChunk::sequence));
+    IncomingEntries incoming =
+        IncomingEntries.of(feed, inOrder.stream().flatMap(chunk -> chunk.versions().stream()));
+    IdentityHashMap<StoredRow, Placed> places = new IdentityHashMap<>();
+    List<StoredRow> rows = new ArrayList<>();
     for (Placed placed : stored) {
       places.put(placed.row, placed);
       rows.add(placed.row);
     }
     List<Change> inserts = new ArrayList<>();
     List<Tuple2<Long, Edit>> edits = new ArrayList<>();
-    for (Change change : new Matching(incoming, rows).changes()) {
+    for (Change change : new RowMatcher(incoming, rows).changes()) {
       Placed placed = places.get(change.stored());
       if (placed == null) {
         inserts.add(change);
@@ -87,18 +87,18 @@ record Planner(Broadcast<Table> table, Columns columns, Groups groups, String ru
   }
 
   Iterator<Row> insert(Matched group) {
-    Reviser reviser = new Reviser(columns, runId);
-    Source source = new Source(columns);
+    RowMerger rowMerger = new RowMerger(columns, runId);
+    MergeSource source = new MergeSource(columns);
     return group.inserts.stream()
-        .map(change -> source.row(reviser.revise(change, null)))
+        .map(change -> source.row(rowMerger.revise(change, null)))
         .iterator();
   }
 
   Iterator<Revised> revise(Tuple2<Iterable<Edit>, FileScanTask> file) {
     Map<Integer, Change> changes = new HashMap<>();
     file._1().forEach(edit -> changes.put(edit.place, edit.change));
-    Reviser reviser = new Reviser(columns, runId);
-    Source source = new Source(columns);
+    RowMerger rowMerger = new RowMerger(columns, runId);
+    MergeSource source = new MergeSource(columns);
     List<Revised> rows = new ArrayList<>();
     AtomicInteger next = new AtomicInteger();
     RowFiles.of(table.value())
@@ -107,9 +107,9 @@ record Planner(Broadcast<Table> table, Columns columns, Groups groups, String ru
             columns.schema(),
             stored -> {
               Change change = changes.get(next.getAndIncrement());
-              if (change != null && reviser.edits(change, stored)) {
+              if (change != null && rowMerger.edits(change, stored)) {
                 String feed = change.version().origin().feed();
-                rows.add(new Revised(feed, source.row(reviser.revise(change, stored))));
+                rows.add(new Revised(feed, source.row(rowMerger.revise(change, stored))));
               }
             });
     return rows.iterator();

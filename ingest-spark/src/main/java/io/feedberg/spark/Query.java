@@ -1,12 +1,12 @@
 package io.feedberg.spark;
 
-import io.feedberg.cli.output.Json;
+import io.feedberg.catalog.CatalogLoader;
+import io.feedberg.cli.output.JsonOutput;
 import io.feedberg.cli.output.RowPrinter;
 import io.feedberg.config.CatalogSettings;
+import io.feedberg.config.Causes;
 import io.feedberg.config.ConfigException;
-import io.feedberg.run.Causes;
-import io.feedberg.table.CatalogSite;
-import io.feedberg.table.Lake;
+import io.feedberg.table.IngestTables;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.LinkedHashMap;
@@ -33,16 +33,16 @@ final class Query {
 
   static void run(
       CatalogSettings settings, String query, Function<List<String>, RowPrinter> printers) {
-    CatalogSite site = CatalogSite.of(settings);
+    CatalogLoader site = CatalogLoader.of(settings);
     if (!site.mayExist()) {
       LOG.warn(
           "there is no warehouse {} yet, so the query sees no table and saves none",
           site.address());
     }
-    try (Lake lake = Lake.look(settings)) {
+    try (IngestTables tables = IngestTables.look(settings)) {
       SparkSession session =
           Cluster.sql().withExtensions(new IcebergSparkSessionExtensions()).create();
-      try (LentCatalog.Loan loan = LentCatalog.lend(session, lake.catalog())) {
+      try (ProvidedCatalog.Loan loan = ProvidedCatalog.lend(session, tables.catalog())) {
         print(session.sql(query), printers);
       }
     } catch (RuntimeException e) {
@@ -69,7 +69,7 @@ final class Query {
 
   private static @Nullable Object toJava(@Nullable Object value) {
     if (value instanceof Row struct) {
-      return Json.object(List.of(struct.schema().fieldNames()), values(struct));
+      return JsonOutput.object(List.of(struct.schema().fieldNames()), values(struct));
     } else if (value instanceof Seq<?> list) {
       return CollectionConverters.asJava(list).stream().map(Query::toJava).toList();
     } else if (value instanceof scala.collection.Map<?, ?> map) {

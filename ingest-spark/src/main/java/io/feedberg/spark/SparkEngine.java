@@ -1,12 +1,12 @@
 package io.feedberg.spark;
 
+import io.feedberg.catalog.TableException;
 import io.feedberg.config.ConfigException;
 import io.feedberg.merge.Spool;
 import io.feedberg.poll.Poller;
 import io.feedberg.run.Engine;
 import io.feedberg.run.Job;
-import io.feedberg.run.Request;
-import io.feedberg.table.TableException;
+import io.feedberg.run.RunRequest;
 import org.apache.spark.api.java.JavaSparkContext;
 
 /** Runs a job on Spark, as one commit. The driver sees no entry. */
@@ -48,25 +48,25 @@ public final class SparkEngine implements Engine {
 
   /** Ends every feed of a run that was stopped, so that the next run takes them first. */
   private static void deferAll(Job job) {
-    Request request = job.request();
+    RunRequest request = job.request();
     try (Spool spool = new Spool();
         Poller poller = new Poller(request.polling(), request.clock())) {
-      Harvest harvest = new Harvest(spool);
+      SpoolingSink sink = new SpoolingSink(spool);
       poller.cancel();
-      poller.poll(request.feeds(), job::state, harvest);
-      harvest.finished().forEach(job::settle);
+      poller.poll(request.feeds(), job::state, sink);
+      sink.finished().forEach(job::settle);
     }
   }
 
   private void runOn(JavaSparkContext spark, Job job) {
-    Request request = job.request();
+    RunRequest request = job.request();
     spark.setJobGroup(request.runId(), "feedberg run " + request.runId(), true);
     request.stop().onRequest(() -> spark.sc().cancelJobGroupAndFutureJobs(request.runId()));
     try (Batch batch = new Batch(spark, job)) {
       batch.fetch();
       if (!batch.contents().isEmpty()) {
         SparkMerge merge = new SparkMerge(spark, batch, request, rowsPerTask);
-        job.merged(request.dryRun() ? merge.rehearse(job.entries()) : merge.commit(job.entries()));
+        job.merged(request.dryRun() ? merge.dryRun(job.entries()) : merge.commit(job.entries()));
       }
       job.reject(batch.rejects());
       batch.polled().forEach(job::settle);

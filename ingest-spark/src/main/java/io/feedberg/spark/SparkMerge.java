@@ -1,16 +1,16 @@
 package io.feedberg.spark;
 
+import io.feedberg.catalog.TableException;
+import io.feedberg.conform.Field;
 import io.feedberg.merge.Counts;
-import io.feedberg.merge.Merged;
+import io.feedberg.merge.MergeResult;
 import io.feedberg.run.Progress;
-import io.feedberg.run.Request;
-import io.feedberg.schema.Field;
-import io.feedberg.storage.Draft;
+import io.feedberg.run.RunRequest;
+import io.feedberg.storage.StrictTransaction;
 import io.feedberg.table.Columns;
 import io.feedberg.table.CommitSummary;
 import io.feedberg.table.History;
 import io.feedberg.table.SchemaEvolution;
-import io.feedberg.table.TableException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,18 +25,19 @@ import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.SparkSession;
 
 /**
- * Merges a batch with SQL. The statement runs on a {@link Draft} and not on the live table, so it
- * reads the very version that was planned for, and new columns and rows are one commit. The draft
- * plans again after any concurrent commit, which Spark does not check for when it only inserts.
+ * Merges a batch with SQL. The statement runs on a {@link StrictTransaction} and not on the live
+ * table, so it reads the very version that was planned for, and new columns and rows are one
+ * commit. The draft plans again after any concurrent commit, which Spark does not check for when it
+ * only inserts.
  */
-record SparkMerge(JavaSparkContext spark, Batch batch, Request request, long rowsPerTask) {
+record SparkMerge(JavaSparkContext spark, Batch batch, RunRequest request, long rowsPerTask) {
   private static final String CHANGES = "changes";
 
-  Merged commit(Table table) {
-    return Draft.commit(
+  MergeResult commit(Table table) {
+    return StrictTransaction.commit(
         table,
-        draft -> {
-          try (Attempt attempt = new Attempt(draft)) {
+        transaction -> {
+          try (Attempt attempt = new Attempt(transaction)) {
             attempt.write();
             return attempt.result();
           }
@@ -44,31 +45,31 @@ record SparkMerge(JavaSparkContext spark, Batch batch, Request request, long row
   }
 
   /** Finds out what a commit would do, and writes nothing. */
-  Merged rehearse(Table table) {
-    try (Attempt attempt = new Attempt(new Draft(table))) {
+  MergeResult dryRun(Table table) {
+    try (Attempt attempt = new Attempt(new StrictTransaction(table))) {
       return attempt.result();
     }
   }
 
   private final class Attempt implements AutoCloseable {
-    private final Draft draft;
+    private final StrictTransaction transaction;
     private final Table table;
-    private final Merged.Position before;
+    private final MergeResult.Position before;
     private final Map<String, String> refusals;
     private final Plan plan;
     private final Map<String, Counts> counts;
 
-    Attempt(Draft draft) {
-      this.draft = draft;
-      table = draft.table();
-      before = Merged.Position.of(table);
+    Attempt(StrictTransaction transaction) {
+      this.transaction = transaction;
+      table = transaction.table();
+      before = MergeResult.Position.of(table);
       Map<String, List<Field>> fields = new TreeMap<>();
       batch.contents().forEach((feed, contents) -> fields.put(feed, contents.fields()));
-      refusals = SchemaEvolution.apply(draft, fields, request.runId());
+      refusals = SchemaEvolution.apply(transaction, fields, request.runId());
       refuseTimeColumns(table);
       Map<String, Fetched.Contents> admitted = new HashMap<>(batch.contents());
       admitted.keySet().removeAll(refusals.keySet());
-      plan = new Plan(spark, batch.parcels(), admitted, table, request.runId(), rowsPerTask);
+      plan = new Plan(spark, batch.chunks(), admitted, table, request.runId(), rowsPerTask);
       counts = plan.count();
     }
 
@@ -82,8 +83,8 @@ record SparkMerge(JavaSparkContext spark, Batch batch, Request request, long row
       SnapshotChanges.builderFor(table)
           .build()
           .addedDataFiles()
-          .forEach(file -> draft.adopt(file.location()));
-      History.extend(draft);
+          .forEach(file -> transaction.adopt(file.location()));
+      History.extend(transaction);
       request.progress().advance(Progress.Stage.WRITING, total.changed(), total.changed());
     }
 
@@ -96,10 +97,10 @@ record SparkMerge(JavaSparkContext spark, Batch batch, Request request, long row
               table.schema().schemaId(),
               total.inserted(),
               total.updated());
-      Source source = new Source(new Columns(table));
+      MergeSource source = new MergeSource(new Columns(table));
       SparkSession session = session();
       session.createDataFrame(plan.rows(), source.schema()).createOrReplaceTempView(CHANGES);
-      try (LentCatalog.Loan loan = LentCatalog.lend(session, new OneTable(table))) {
+      try (ProvidedCatalog.Loan loan = ProvidedCatalog.lend(session, new OneTable(table))) {
         CommitMetadata.withCommitProperties(
             summary.toProperties(),
             () -> session.sql(source.mergeStatement(OneTable.SQL_NAME, CHANGES, total)),
@@ -114,8 +115,8 @@ record SparkMerge(JavaSparkContext spark, Batch batch, Request request, long row
       return session;
     }
 
-    Merged result() {
-      return Merged.of(counts, refusals, before, table);
+    MergeResult result() {
+      return MergeResult.of(counts, refusals, before, table);
     }
 
     @Override

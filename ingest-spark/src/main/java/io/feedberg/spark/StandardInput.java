@@ -1,7 +1,7 @@
 package io.feedberg.spark;
 
 import io.feedberg.config.Limits;
-import io.feedberg.run.Request;
+import io.feedberg.run.RunRequest;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 record StandardInput(@Nullable String copy) implements Serializable {
 
-  static StandardInput of(JavaSparkContext spark, Request request) {
+  static StandardInput of(JavaSparkContext spark, RunRequest request) {
     if (spark.isLocal() || request.feeds().stream().noneMatch(feed -> feed.source().equals("-"))) {
       return new StandardInput(null);
     }

@@ -6,7 +6,7 @@ import io.feedberg.config.Feed;
 import io.feedberg.run.Engine;
 import io.feedberg.run.LocalEngine;
 import io.feedberg.run.RunRecord;
-import io.feedberg.table.Lake;
+import io.feedberg.table.IngestTables;
 import io.feedberg.table.SchemaChange;
 import io.feedberg.testing.Workbench;
 import java.nio.file.Path;
@@ -58,8 +58,8 @@ class DifferentialTest {
         runs.add(poll(bench, history.get(poll), poll, turns.get(poll % turns.size())));
       }
       for (Engine engine : List.of(new LocalEngine(), new SparkEngine())) {
-        Lake lake = bench.lake();
-        lake.catalog().dropTable(lake.named("_feeds"));
+        IngestTables tables = bench.tables();
+        tables.catalog().dropTable(tables.named("_feeds"));
         Tally again = poll(bench, history.get(history.size() - 1), history.size(), engine);
         assertThat(again.inserted + again.updated).isZero();
         assertThat(again.unchanged).isPositive();

@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import io.feedberg.config.Contract;
 import io.feedberg.config.Feed;
 import io.feedberg.config.FeedNames;
-import io.feedberg.poll.Polled;
+import io.feedberg.poll.PollResult;
 import io.feedberg.run.Engine;
 import io.feedberg.run.EngineBehaviour;
 import io.feedberg.run.Ingest;
@@ -115,7 +115,7 @@ class SparkEngineTest extends EngineBehaviour {
       assertThat(run.error()).isNull();
       assertThat(run.feeds())
           .extracting(RunRecord.FeedOutcome::status)
-          .containsExactly(Polled.Status.DEFERRED);
+          .containsExactly(PollResult.Status.DEFERRED);
     }
   }
 

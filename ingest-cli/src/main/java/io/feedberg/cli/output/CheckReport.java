@@ -1,6 +1,6 @@
 package io.feedberg.cli.output;
 
-import io.feedberg.run.Finding;
+import io.feedberg.admin.Finding;
 import java.util.List;
 
 /** A check's findings, for people. Nothing is cut to fit, since each word may be the clue. */

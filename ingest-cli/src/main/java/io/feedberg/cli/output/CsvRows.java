@@ -22,7 +22,7 @@ final class CsvRows implements RowPrinter {
   }
 
   private String cell(@Nullable Object value) {
-    String text = Json.cell(value);
+    String text = JsonOutput.cell(value);
     String start = text.stripLeading();
     if (value instanceof String
         && !start.isEmpty()

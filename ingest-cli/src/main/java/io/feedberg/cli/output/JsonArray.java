@@ -15,7 +15,7 @@ final class JsonArray implements RowPrinter {
 
   @Override
   public void print(List<?> row) {
-    terminal.write((started ? ",\n" : "[") + Json.text(Json.object(columns, row)));
+    terminal.write((started ? ",\n" : "[") + JsonOutput.text(JsonOutput.object(columns, row)));
     started = true;
   }
 

@@ -16,7 +16,7 @@ public interface RowPrinter {
     return switch (format) {
       case TABLE -> new Grid(terminal, columns.toArray(String[]::new));
       case CSV -> new CsvRows(terminal, columns);
-      case JSONL -> row -> terminal.json(Json.object(columns, row));
+      case JSONL -> row -> terminal.json(JsonOutput.object(columns, row));
       case JSON -> new JsonArray(terminal, columns);
     };
   }

@@ -1,10 +1,10 @@
 package io.feedberg.cli.output;
 
-import io.feedberg.poll.Polled;
+import io.feedberg.drift.Drift;
+import io.feedberg.poll.PollResult;
 import io.feedberg.run.RejectTable;
 import io.feedberg.run.RunRecord;
 import io.feedberg.run.RunRecord.FeedOutcome;
-import io.feedberg.schema.Drift;
 import io.feedberg.table.SchemaChange;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -38,7 +38,7 @@ public record RunReport(Terminal terminal, RunRecord run) {
   public void warnings() {
     for (FeedOutcome feed : run.feeds()) {
       Map<String, String> about = Map.of("run_id", run.runId(), "feed", feed.name());
-      if (feed.status() == Polled.Status.FAILED) {
+      if (feed.status() == PollResult.Status.FAILED) {
         terminal.log("error", feed.name() + ": " + feed.error(), about);
       }
       feed.notes().forEach(note -> terminal.log("warning", feed.name() + ": " + note, about));
@@ -53,7 +53,7 @@ public record RunReport(Terminal terminal, RunRecord run) {
       terminal.log("error", run.error(), Map.of("run_id", run.runId()));
     }
     if (terminal.logsJson()) {
-      Map<String, @Nullable Object> details = Json.fields(run);
+      Map<String, @Nullable Object> details = JsonOutput.fields(run);
       details.keySet().removeAll(List.of("feeds", "drift", "arguments"));
       terminal.log("info", counts(), details);
     }
@@ -170,13 +170,13 @@ public record RunReport(Terminal terminal, RunRecord run) {
 
   private String feedTally() {
     List<String> parts = new ArrayList<>();
-    for (Polled.Status status : Polled.Status.values()) {
+    for (PollResult.Status status : PollResult.Status.values()) {
       long feeds = run.feeds().stream().filter(feed -> feed.status() == status).count();
       if (feeds > 0) {
         parts.add(
             Words.number(feeds)
                 + " "
-                + (status == Polled.Status.OK ? "read" : Words.value(status)));
+                + (status == PollResult.Status.OK ? "read" : Words.value(status)));
       }
     }
     return parts.isEmpty() ? "none finished" : String.join(", ", parts);

@@ -2,9 +2,9 @@ package io.feedberg.cli.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.feedberg.config.Causes;
 import io.feedberg.config.ConfigException;
 import io.feedberg.config.Secrets;
-import io.feedberg.run.Causes;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -128,7 +128,7 @@ public final class Terminal {
   }
 
   public void json(Object value) {
-    write(Json.text(value) + "\n");
+    write(JsonOutput.text(value) + "\n");
   }
 
   void write(String text) {
@@ -182,11 +182,11 @@ public final class Terminal {
     progress("");
     if (logsJson()) {
       Map<String, @Nullable Object> entry =
-          Json.object(
+          JsonOutput.object(
               List.of("time", "level", "message"),
               List.of(Instant.now(), level, secrets.redact(message)));
       entry.putAll(details);
-      err.print(Json.text(entry) + "\n");
+      err.print(JsonOutput.text(entry) + "\n");
     } else {
       err.print(
           (level.equals("info") ? "" : level + ": ")

@@ -1,6 +1,6 @@
 package io.feedberg.cli.output;
 
-import io.feedberg.schema.Drift;
+import io.feedberg.drift.Drift;
 import io.feedberg.table.SchemaChange;
 import java.time.Duration;
 import java.time.Instant;
@@ -30,7 +30,7 @@ public final class Words {
     }
     return value instanceof Enum<?> word
         ? word.name().toLowerCase(Locale.ROOT).replace('_', ' ')
-        : Json.cell(value);
+        : JsonOutput.cell(value);
   }
 
   /** With thousands set apart. {@code String.format} would first load the locale's data. */

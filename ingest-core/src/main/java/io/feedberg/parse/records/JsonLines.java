@@ -39,7 +39,7 @@ record JsonLines(Text text) implements Document.Records {
     if (lines.isTooLong()) {
       return visitor.test(faulty(position, line, EntrySize.TOO_LARGE));
     }
-    try (JsonParser parser = Json.FACTORY.createParser(line)) {
+    try (JsonParser parser = JsonParsers.FACTORY.createParser(line)) {
       while (parser.nextToken() != null) {
         if (!visitor.test(fields.entry(parser, position))) {
           return false;
@@ -48,14 +48,14 @@ record JsonLines(Text text) implements Document.Records {
       return true;
     } catch (JsonProcessingException e) {
       if (!lines.isTerminated() && line.startsWith("{") && endsEarly(line, e)) {
-        throw new FeedException(position + ": " + Json.CUT_OFF, e);
+        throw new FeedException(position + ": " + JsonParsers.CUT_OFF, e);
       }
-      return visitor.test(faulty(position, line, Json.problem(e)));
+      return visitor.test(faulty(position, line, JsonParsers.problem(e)));
     }
   }
 
   private static boolean endsEarly(String line, JsonProcessingException e) {
-    return !line.endsWith("}") || Json.problem(e).equals(Json.CUT_OFF);
+    return !line.endsWith("}") || JsonParsers.problem(e).equals(JsonParsers.CUT_OFF);
   }
 
   /** Without a joined file's byte order mark, or the comma of lines copied out of an array. */

@@ -74,7 +74,7 @@ public final class JsonOutline {
       if (RECORD_LINE.matcher(text.head()).results().anyMatch(line -> line.start() > 0)) {
         return new JsonLines(text);
       }
-      throw Json.failure(failure);
+      throw JsonParsers.failure(failure);
     }
     if (followed || Label.saysJsonLines(text) || (hasKey && arrayOfObjects == null)) {
       return onOneLine ? new JsonLines(text) : new JsonRecords(text);
@@ -86,7 +86,7 @@ public final class JsonOutline {
   }
 
   private void read() {
-    try (JsonParser parser = Json.FACTORY.createParser(text.open())) {
+    try (JsonParser parser = JsonParsers.FACTORY.createParser(text.open())) {
       isArray = parser.nextToken() == JsonToken.START_ARRAY;
       if (parser.hasToken(JsonToken.START_OBJECT)) {
         int line = parser.currentTokenLocation().getLineNr();

@@ -43,10 +43,10 @@ final class JsonRecords implements Document.Records {
 
   @Override
   public void scan(Predicate<Entry> visitor) {
-    try (JsonParser parser = Json.FACTORY.createParser(text.open())) {
+    try (JsonParser parser = JsonParsers.FACTORY.createParser(text.open())) {
       new Walk(parser, visitor).run();
     } catch (JsonProcessingException e) {
-      throw Json.failure(e);
+      throw JsonParsers.failure(e);
     } catch (IOException e) {
       throw text.unreadable(e);
     }

@@ -6,10 +6,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.feedberg.config.FeedException;
+import io.feedberg.conform.Dates;
 import io.feedberg.parse.Document;
 import io.feedberg.parse.Documents;
 import io.feedberg.parse.Entry;
-import io.feedberg.schema.Dates;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;

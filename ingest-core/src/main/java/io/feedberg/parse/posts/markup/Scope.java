@@ -21,7 +21,7 @@ final class Scope {
 
   private final Prefixes prefixes;
   private final @Nullable Scope parent;
-  private final Map<String, String> bindings = new HashMap<>();
+  private final Map<String, String> mappings = new HashMap<>();
   private final Map<String, String> elementNames = new HashMap<>();
 
   /** Made once, since the quick compiler makes a method reference slowly. */
@@ -76,7 +76,7 @@ final class Scope {
 
   private void bind(String declaration, String namespace) {
     String written = declaration.equals("xmlns") ? "" : declaration.substring("xmlns:".length());
-    bindings.put(written, prefixes.of(namespace, written));
+    mappings.put(written, prefixes.of(namespace, written));
   }
 
   /** The scope inside an element with these attributes. */
@@ -122,7 +122,7 @@ final class Scope {
 
   /** A prefix that was never declared is taken at its word. */
   private String prefixFor(String written) {
-    String bound = bindings.get(written);
+    String bound = mappings.get(written);
     if (bound != null) {
       return bound;
     }

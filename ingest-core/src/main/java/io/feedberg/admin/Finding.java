@@ -1,0 +1,39 @@
+package io.feedberg.admin;
+
+import io.feedberg.config.ConfigException;
+import io.feedberg.config.Secrets;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one step of a {@link Check} found.
+ *
+ * @param check the step, such as {@code catalog}
+ * @param advice what to mend, for a step that failed
+ */
+public record Finding(String check, Status status, String detail, @Nullable String advice) {
+
+  public enum Status {
+    OK,
+    /** It needs an earlier step that failed. */
+    SKIPPED,
+    FAILED,
+    /** A setting is so wrong that a run would not start. */
+    INVALID
+  }
+
+  static Finding ok(String check, String detail) {
+    return new Finding(check, Status.OK, detail, null);
+  }
+
+  static Finding failed(String check, String detail, String advice) {
+    return new Finding(check, Status.FAILED, detail, advice);
+  }
+
+  public static Finding invalid(String check, ConfigException problem, String advice) {
+    return new Finding(check, Status.INVALID, String.valueOf(problem.getMessage()), advice);
+  }
+
+  public Finding masked(Secrets secrets) {
+    return new Finding(check, status, secrets.redact(detail), advice);
+  }
+}

@@ -1,0 +1,2 @@
+/** What an operator does to the tables besides ingesting. */
+package io.feedberg.admin;

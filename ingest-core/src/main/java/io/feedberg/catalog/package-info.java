@@ -1,0 +1,2 @@
+/** Opens the embedded catalog or a REST one, and creates tables in it. */
+package io.feedberg.catalog;

@@ -1,0 +1,183 @@
+package io.feedberg.conform;
+
+import io.feedberg.config.Contract;
+import io.feedberg.config.Feed;
+import io.feedberg.config.FeedException;
+import io.feedberg.config.Window;
+import io.feedberg.parse.Document;
+import io.feedberg.parse.Entry;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a document's entries into rows, by its feed's settings and contract. */
+public final class Conformer {
+  private final Feed feed;
+  private final Window window;
+  private final RowSink sink;
+  private final FieldResolver resolver;
+  private final Identity identity;
+  private final @Nullable ContractCheck contract;
+  private final RowMaker rows;
+  private final FieldCounter counter;
+  private final List<Field> fields;
+  private final Set<Field> listed = Collections.newSetFromMap(new IdentityHashMap<>());
+  private long entries;
+  private long filtered;
+  private long rejected;
+  private @Nullable String firstCause;
+  private @Nullable Instant oldest;
+  private @Nullable Instant newest;
+
+  private Conformer(Document.Entries document, Feed feed, Window window, RowSink sink) {
+    this.feed = feed;
+    this.window = window;
+    this.sink = sink;
+    resolver = new FieldResolver(document, feed);
+    identity = new Identity(resolver, feed);
+    contract = feed.contract() == null ? null : new ContractCheck(feed.contract(), resolver);
+    rows = new RowMaker(resolver, identity, contract);
+    counter = new FieldCounter(resolver);
+    fields = new ArrayList<>(rows.headerFields());
+  }
+
+  /**
+   * Streams the document's rows and rejects to the sink. They count only if this returns.
+   *
+   * @throws ContractException if the document breaks the feed's contract
+   * @throws FeedException if it cannot be loaded for another reason
+   */
+  public static Conformed conform(
+      Document.Entries document, Feed feed, Window window, RowSink sink) {
+    Conformer conformer = new Conformer(document, feed, window, sink);
+    conformer.checkHeader();
+    document.scan(
+        entry -> {
+          conformer.take(entry);
+          return true;
+        });
+    conformer.checkWhole();
+    return conformer.result();
+  }
+
+  private void checkHeader() {
+    if (resolver.kind == DocumentSchema.Kind.PATCHES) {
+      if (contract != null) {
+        contract.checkHeader();
+      }
+      identity.requireKeyFields();
+    }
+  }
+
+  private void take(Entry entry) {
+    entries++;
+    counter.count(entry);
+    try {
+      keep(rows.make(entry));
+    } catch (BadEntry bad) {
+      reject(entry, bad.reason());
+    }
+  }
+
+  private void keep(Row row) {
+    counter.mark(row.id());
+    Instant published = row.date();
+    if (published != null) {
+      oldest = oldest == null || published.isBefore(oldest) ? published : oldest;
+      newest = newest == null || published.isAfter(newest) ? published : newest;
+    }
+    if (!window.keeps(published)) {
+      filtered++;
+      return;
+    }
+    if (resolver.kind != DocumentSchema.Kind.PATCHES) {
+      for (Row.Cell cell : row.cells()) {
+        if (listed.add(cell.field())) {
+          fields.add(cell.field());
+        }
+      }
+    }
+    sink.accept(row);
+  }
+
+  private void reject(Entry entry, String reason) {
+    if (firstCause == null) {
+      firstCause = entry.position() + ": " + reason;
+    }
+    if (feed.contract() != null && feed.contract().badEntries() == Contract.BadEntries.FAIL) {
+      throw new ContractException(firstCause);
+    }
+    rejected++;
+    sink.reject(new Reject(entry.position(), JsonText.object(entry.fields()), reason));
+  }
+
+  private void checkWhole() {
+    if (rejected == entries && entries > 0) {
+      // A key that no entry has is the likelier cause, unless a contract can say more.
+      if (contract == null && counter.entries() > 0) {
+        identity.requireKeyFields();
+      }
+      if (entries > 1) {
+        String message = "all " + entries + " entries are bad; " + firstCause;
+        throw contract == null ? new FeedException(message) : new ContractException(message);
+      }
+    }
+    if (contract != null) {
+      contract.checkTotals(entries - rejected);
+      if (counter.entries() > 0) {
+        identity.requireKeyFields();
+      }
+    }
+  }
+
+  private Conformed result() {
+    DocumentSchema schema =
+        new DocumentSchema(
+            resolver.kind,
+            List.copyOf(fields),
+            role(resolver.roles.published),
+            resolver.kind.isPosts()
+                ? DocumentSchema.DateRole.IGNORED
+                : role(resolver.roles.updated));
+    FieldCounts counts = counter.counts();
+    List<String> notes = new ArrayList<>(rows.notes());
+    if (counts.entries() > 0) {
+      noteAbsent("published", feed.published(), counts, notes);
+      noteAbsent("updated", feed.updated(), counts, notes);
+    }
+    return new Conformed(schema, entries, filtered, oldest, newest, counts, List.copyOf(notes));
+  }
+
+  private DocumentSchema.DateRole role(String name) {
+    if (resolver.kind == DocumentSchema.Kind.PATCHES && resolver.named(name) == null) {
+      return DocumentSchema.DateRole.ABSENT;
+    }
+    return resolver.roles.ignored.contains(name)
+        ? DocumentSchema.DateRole.IGNORED
+        : DocumentSchema.DateRole.HASHED;
+  }
+
+  /** A narrow delta may lack the date column. One with other dates suggests a slip instead. */
+  private void noteAbsent(
+      String setting, @Nullable String field, FieldCounts counts, List<String> notes) {
+    if (field == null || resolver.named(resolver.roles.resolve(field)) != null) {
+      return;
+    }
+    List<String> dates =
+        counts.namesOf(ValueKind.DATE).stream()
+            .filter(name -> !resolver.roles.isDate(resolver.roles.resolve(name)))
+            .toList();
+    if (!dates.isEmpty() || resolver.kind != DocumentSchema.Kind.PATCHES) {
+      notes.add(
+          "%s names %s, but there is no such field%s"
+              .formatted(
+                  setting,
+                  field,
+                  dates.isEmpty() ? "" : "; there are dates in " + String.join(", ", dates)));
+    }
+  }
+}

@@ -1,0 +1,57 @@
+package io.feedberg.conform;
+
+import io.feedberg.config.FeedException;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one field's numbers, letting the plain ones settle what those like 1,234 mean. */
+final class NumberColumn {
+  private final String name;
+  private final @Nullable Character decimalMark;
+  private final DocumentSchema.Kind kind;
+  private final Runnable survey;
+  private boolean hasPoints;
+  private boolean hasCommas;
+
+  /** Running {@code survey} has every value of the field shown to {@link #witness}. */
+  NumberColumn(
+      String name, @Nullable Character decimalMark, DocumentSchema.Kind kind, Runnable survey) {
+    this.name = name;
+    this.decimalMark = decimalMark;
+    this.kind = kind;
+    this.survey = survey;
+  }
+
+  void witness(String text) {
+    boolean withPoint = Numerals.plain(text, '.') != null;
+    boolean withComma = Numerals.plain(text, ',') != null;
+    hasPoints |= withPoint && !withComma;
+    hasCommas |= withComma && !withPoint;
+  }
+
+  /**
+   * Returns the number as JSON writes it, or null for text that is none.
+   *
+   * @throws FeedException if it could be either of two numbers
+   */
+  @Nullable String read(String text, String position) {
+    if (decimalMark != null) {
+      return Numerals.plain(text, decimalMark);
+    }
+    String withPoint = Numerals.plain(text, '.');
+    String withComma = Numerals.plain(text, ',');
+    if (withPoint == null || withComma == null || withPoint.equals(withComma)) {
+      return withPoint == null ? withComma : withPoint;
+    }
+    survey.run();
+    if (hasPoints != hasCommas) {
+      return hasPoints ? withPoint : withComma;
+    }
+    // JSON and XML have one way to write a fraction. Only spreadsheets follow their owner's locale.
+    if (kind != DocumentSchema.Kind.PATCHES && !hasCommas && text.contains(".")) {
+      return withPoint;
+    }
+    throw new FeedException(
+        "%s: %s is %s, which may be %s or %s, and its other values do not settle it; set decimal_mark to \".\" or \",\""
+            .formatted(position, name, JsonText.excerpt(text), withPoint, withComma));
+  }
+}

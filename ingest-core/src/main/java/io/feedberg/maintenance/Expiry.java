@@ -1,0 +1,71 @@
+package io.feedberg.maintenance;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.StreamSupport;
+import org.apache.iceberg.ExpireSnapshots;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.util.PropertyUtil;
+import org.apache.iceberg.util.SnapshotUtil;
+
+/** Expires snapshots by the table's own retention properties. Tags, branches and schemas stay. */
+record Expiry(Table table, Instant now) {
+
+  /**
+   * Expiry reads every snapshot's manifest list, so a poll lets a seventh more than the retention
+   * gather first: a day's worth, for a week of time travel.
+   */
+  boolean isDue() {
+    long threshold = now.toEpochMilli() - maxAgeMillis() - maxAgeMillis() / 7;
+    return isAllowed()
+        && table.currentSnapshot() != null
+        && hasSnapshotBefore(threshold)
+        && expired().stream().anyMatch(snapshot -> snapshot.timestampMillis() < threshold);
+  }
+
+  private boolean hasSnapshotBefore(long millis) {
+    return StreamSupport.stream(table.snapshots().spliterator(), false)
+        .anyMatch(snapshot -> snapshot.timestampMillis() < millis);
+  }
+
+  List<Snapshot> expired() {
+    return isAllowed() ? update().apply() : List.of();
+  }
+
+  int apply() {
+    int expired = expired().size();
+    if (expired > 0) {
+      update().commit();
+    }
+    return expired;
+  }
+
+  boolean isAllowed() {
+    return PropertyUtil.propertyAsBoolean(
+        table.properties(), TableProperties.GC_ENABLED, TableProperties.GC_ENABLED_DEFAULT);
+  }
+
+  /**
+   * The snapshot that was current when the retention began stays too. It is what time travel to
+   * that moment reads, and on a quiet table it may be what a running reader has open.
+   */
+  private ExpireSnapshots update() {
+    long start = now.toEpochMilli() - maxAgeMillis();
+    long oldestKept = start;
+    for (Snapshot snapshot : SnapshotUtil.currentAncestors(table)) {
+      if (snapshot.timestampMillis() <= start) {
+        oldestKept = snapshot.timestampMillis();
+        break;
+      }
+    }
+    return table.expireSnapshots().expireOlderThan(oldestKept);
+  }
+
+  private long maxAgeMillis() {
+    return PropertyUtil.propertyAsLong(
+        table.properties(), TableProperties.MAX_SNAPSHOT_AGE_MS, Duration.ofDays(7).toMillis());
+  }
+}

@@ -1,0 +1,114 @@
+package io.feedberg.maintenance;
+
+import io.feedberg.merge.KeyIndex;
+import io.feedberg.storage.StrictTransaction;
+import io.feedberg.table.CommitSummary;
+import io.feedberg.table.History;
+import io.feedberg.table.IngestTables;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.apache.iceberg.CatalogUtil;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.util.PropertyUtil;
+
+/** The upkeep of one table. */
+public final class TableMaintenance {
+  /** Holds the table's sequence number at its last compaction. */
+  private static final String COMPACTED_AT = "feedberg.compacted-at";
+
+  private static final int COMMITS_BETWEEN_COMPACTIONS = 16;
+  private static final int MANIFESTS_WORTH_JOINING = 8;
+
+  /** What upkeep did to a table, or would do. */
+  public record Report(
+      String table,
+      int filesCompacted,
+      int manifestsJoined,
+      int snapshotsExpired,
+      int orphansRemoved) {}
+
+  private record Compacted(int files, int manifests) {}
+
+  private final Table table;
+  private final String runId;
+  private final Instant now;
+
+  public TableMaintenance(Table table, String runId, Instant now) {
+    this.table = table;
+    this.runId = runId;
+    this.now = now;
+  }
+
+  /** The small share that follows a commit. Finding that nothing is due costs no request. */
+  public void doWhatIsDue() {
+    if (isCompactionDue(table)) {
+      StrictTransaction.commit(
+          table,
+          transaction ->
+              isCompactionDue(transaction.table())
+                  ? compact(transaction, Compaction.Effort.SMALL)
+                  : new Compacted(0, 0));
+      Expiry expiry = new Expiry(table, now);
+      if (expiry.isDue()) {
+        expiry.apply();
+      }
+    }
+  }
+
+  public Report doEverything() {
+    Compacted compacted =
+        StrictTransaction.commit(
+            table, transaction -> compact(transaction, Compaction.Effort.FULL));
+    int expired = new Expiry(table, now).apply();
+    List<String> orphans = orphans();
+    if (!orphans.isEmpty()) {
+      CatalogUtil.deleteFiles(table.io(), orphans, "orphan");
+    }
+    return new Report(name(), compacted.files, compacted.manifests, expired, orphans.size());
+  }
+
+  /** What {@link #doEverything} would find to do. */
+  public Report dryRun() {
+    return new Report(
+        name(),
+        Compaction.plan(table, Compaction.Effort.FULL).files(),
+        Manifests.plan(table, MANIFESTS_WORTH_JOINING).small().size(),
+        new Expiry(table, now).expired().size(),
+        orphans().size());
+  }
+
+  private List<String> orphans() {
+    return new Expiry(table, now).isAllowed() ? Orphans.find(table, now) : List.of();
+  }
+
+  private static boolean isCompactionDue(Table table) {
+    return table.currentSnapshot() != null
+        && table.currentSnapshot().sequenceNumber()
+                - PropertyUtil.propertyAsLong(table.properties(), COMPACTED_AT, 0)
+            >= COMMITS_BETWEEN_COMPACTIONS;
+  }
+
+  private Compacted compact(StrictTransaction transaction, Compaction.Effort effort) {
+    Table staged = transaction.table();
+    int schemaId = staged.schema().schemaId();
+    Map<String, String> summary =
+        new CommitSummary(runId, CommitSummary.MAINTENANCE, schemaId, schemaId, 0, 0)
+            .toProperties();
+    Compaction compaction = Compaction.plan(staged, effort);
+    compaction.apply(transaction, summary);
+    Manifests manifests = Manifests.plan(staged, MANIFESTS_WORTH_JOINING);
+    manifests.apply(staged, summary);
+    if (staged.currentSnapshot() != null) {
+      History.extend(transaction);
+      KeyIndex.follow(transaction);
+      transaction.setProperty(
+          COMPACTED_AT, String.valueOf(staged.currentSnapshot().sequenceNumber()));
+    }
+    return new Compacted(compaction.files(), manifests.small().size());
+  }
+
+  private String name() {
+    return IngestTables.nameOf(table);
+  }
+}

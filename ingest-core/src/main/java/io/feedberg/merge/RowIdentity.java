@@ -1,0 +1,102 @@
+package io.feedberg.merge;
+
+import io.feedberg.conform.PostIds;
+import java.io.Serializable;
+import java.time.Instant;
+import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What it takes to tell one version of an entry from another, be it stored or incoming.
+ *
+ * @param link a hash of the canonical link, or 0 without one
+ * @param title a hash of the title, or 0 without one
+ */
+public record RowIdentity(
+    String id,
+    Digest hash,
+    long link,
+    long title,
+    @Nullable Instant published,
+    @Nullable Instant updated,
+    Instant fetched)
+    implements Serializable {
+  /** Stands for the day of an undated entry. */
+  static final int NO_DAY = Integer.MIN_VALUE;
+
+  static final long SECONDS_PER_DAY = 86_400;
+
+  /** Posts that share a guid get ids like {@code GUID ~0123456789ab}. */
+  private static final String SIBLING = " ~";
+
+  private static final int SIBLING_DIGITS = 12;
+
+  static long linkHash(@Nullable String link) {
+    return link == null ? 0 : Digest.of(PostIds.canonical(link)).low();
+  }
+
+  static long titleHash(@Nullable String title) {
+    return title == null ? 0 : Digest.of(title).low();
+  }
+
+  /** What all posts under one guid have in common, however the guid is spelled. */
+  static String family(String id) {
+    int suffix = id.length() - SIBLING_DIGITS - SIBLING.length();
+    boolean isSibling =
+        id.startsWith(SIBLING, suffix)
+            && id.substring(suffix + SIBLING.length()).chars().allMatch(HexFormat::isHexDigit);
+    return PostIds.canonical(isSibling ? id.substring(0, suffix) : id);
+  }
+
+  String family() {
+    return family(id);
+  }
+
+  /** An id for a post whose guid already names another. */
+  String siblingId(int attempt) {
+    return id + SIBLING + Digest.of(look() + ":" + attempt).hex().substring(0, SIBLING_DIGITS);
+  }
+
+  /** The link, title and date in one number: what makes a post the same to a reader. */
+  long look() {
+    return look(link, title);
+  }
+
+  long lookWithoutTitle() {
+    return look(link, 0);
+  }
+
+  long lookWithoutLink() {
+    return look(0, title);
+  }
+
+  private long look(long link, long title) {
+    long time = published == null ? 0 : Bytes.micros(published);
+    return (link * 31 + title) * 31 + time * 0x9E3779B97F4A7C15L;
+  }
+
+  /** Whether the look is enough to know the post by, should its guid change. */
+  boolean isRecognisable() {
+    return link != 0 && published != null;
+  }
+
+  int day() {
+    return published == null
+        ? NO_DAY
+        : (int) Math.floorDiv(published.getEpochSecond(), SECONDS_PER_DAY);
+  }
+
+  /**
+   * Versions rank by {@code updated}, then by when they were fetched. An {@code updated} that lay
+   * in the future proves nothing, and would otherwise block every correction.
+   */
+  boolean isOlderThan(RowIdentity other) {
+    if (updated != null
+        && other.updated != null
+        && !updated.equals(other.updated)
+        && !other.updated.isAfter(other.fetched)) {
+      return updated.isBefore(other.updated);
+    }
+    return fetched.isBefore(other.fetched);
+  }
+}

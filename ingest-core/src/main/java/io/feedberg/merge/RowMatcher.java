@@ -1,0 +1,165 @@
+package io.feedberg.merge;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Decides which stored row each incoming entry is, so that one post is one row. */
+public final class RowMatcher {
+  private final IncomingEntries incoming;
+  private final Map<String, StoredRow> byId = new HashMap<>();
+  private final Map<String, List<StoredRow>> byFamily = new HashMap<>();
+  private final Map<Long, List<StoredRow>> departedByLook = new HashMap<>();
+  private final Set<StoredRow> claimed = Collections.newSetFromMap(new IdentityHashMap<>());
+  private final Set<String> newIds = new HashSet<>();
+
+  /**
+   * Prepares to match against some of a feed's rows. They must include every row that shares a
+   * family or a look with the entries asked about, and may include any others.
+   */
+  public RowMatcher(IncomingEntries incoming, Collection<StoredRow> rows) {
+    this.incoming = incoming;
+    rows.forEach(row -> byId.put(row.identity().id(), row));
+    if (!incoming.posts().isEmpty()) {
+      rows.stream().sorted(Comparator.comparing(row -> row.identity().id())).forEach(this::file);
+    }
+  }
+
+  private void file(StoredRow row) {
+    String family = row.identity().family();
+    if (!incoming.posts().containsKey(family)) {
+      family = row.laterFamily();
+    }
+    if (family != null && incoming.posts().containsKey(family)) {
+      byFamily.computeIfAbsent(family, absent -> new ArrayList<>(1)).add(row);
+    } else if (row.identity().isRecognisable()) {
+      departedByLook.computeIfAbsent(row.identity().look(), absent -> new ArrayList<>(1)).add(row);
+    }
+  }
+
+  /** Every entry that is new, or that may change its row. */
+  public List<Change> changes() {
+    return changes(incoming.keyed().values(), incoming.posts().values());
+  }
+
+  /** The same, for some of the entries. */
+  List<Change> changes(Collection<Version> keyed, Collection<List<Version>> families) {
+    List<Change> changes = new ArrayList<>();
+    for (Version version : keyed) {
+      add(changes, version, byId.get(version.identity().id()));
+    }
+    for (List<Version> posts : families) {
+      Map<Version, StoredRow> known =
+          pair(posts, byFamily.getOrDefault(posts.get(0).identity().family(), List.of()));
+      // The oldest post gets the plain id, whatever the order of the document.
+      for (Version post : posts.size() == 1 ? posts : oldestFirst(posts)) {
+        add(changes, post, known.get(post));
+      }
+    }
+    return changes;
+  }
+
+  private void add(List<Change> changes, Version version, @Nullable StoredRow row) {
+    if (row == null) {
+      changes.add(
+          new Change(
+              version.origin().isKeyed() ? version.identity().id() : freeId(version.identity()),
+              version,
+              null));
+    } else if (version.mayChange(row.identity())) {
+      changes.add(new Change(row.identity().id(), version, row));
+    }
+  }
+
+  private Map<Version, StoredRow> pair(List<Version> posts, List<StoredRow> rows) {
+    if (posts.size() == 1 && rows.size() == 1) {
+      IdentityHashMap<Version, StoredRow> only = new IdentityHashMap<>(1);
+      only.put(posts.get(0), rows.get(0));
+      return only;
+    } else if (rows.isEmpty() && departedByLook.isEmpty()) {
+      return Collections.emptyMap();
+    }
+    IdentityHashMap<Version, StoredRow> known = new IdentityHashMap<>();
+    pairBy(identity -> identity.hash().low(), posts, rows, known);
+    pairBy(RowIdentity::look, posts, rows, known);
+    pairBy(RowIdentity::link, posts, rows, known);
+    pairBy(
+        identity -> hasTimeOfDay(identity) ? identity.lookWithoutTitle() : 0, posts, rows, known);
+    pairBy(
+        identity ->
+            hasTimeOfDay(identity) && identity.title() != 0 ? identity.lookWithoutLink() : 0,
+        posts,
+        rows,
+        known);
+    for (Version post : posts) {
+      if (!known.containsKey(post) && post.identity().isRecognisable()) {
+        departedByLook.getOrDefault(post.identity().look(), List.of()).stream()
+            .filter(row -> !claimed.contains(row))
+            .findFirst()
+            .ifPresent(row -> claim(post, row, known));
+      }
+    }
+    return known;
+  }
+
+  /** Pairs by a trait that just one post and one row have. A trait of 0 says nothing. */
+  private void pairBy(
+      ToLongFunction<RowIdentity> trait,
+      List<Version> posts,
+      List<StoredRow> rows,
+      Map<Version, StoredRow> known) {
+    Map<Long, List<StoredRow>> rowsWith =
+        rows.stream().collect(Collectors.groupingBy(row -> trait.applyAsLong(row.identity())));
+    posts.stream()
+        .collect(Collectors.groupingBy(post -> trait.applyAsLong(post.identity())))
+        .forEach(
+            (value, alike) -> {
+              List<StoredRow> candidates = rowsWith.getOrDefault(value, List.of());
+              if (value != 0
+                  && alike.size() == 1
+                  && candidates.size() == 1
+                  && !known.containsKey(alike.get(0))
+                  && !claimed.contains(candidates.get(0))) {
+                claim(alike.get(0), candidates.get(0), known);
+              }
+            });
+  }
+
+  private void claim(Version post, StoredRow row, Map<Version, StoredRow> known) {
+    claimed.add(row);
+    known.put(post, row);
+  }
+
+  /** Two notices of one day are common. Two of one second are the same notice. */
+  private static boolean hasTimeOfDay(RowIdentity identity) {
+    return identity.published() != null && identity.published().getEpochSecond() % 3_600 != 0;
+  }
+
+  private String freeId(RowIdentity post) {
+    String id = post.id();
+    for (int attempt = 0; byId.containsKey(id) || !newIds.add(id); attempt++) {
+      id = post.siblingId(attempt);
+    }
+    return id;
+  }
+
+  private static List<Version> oldestFirst(List<Version> posts) {
+    Comparator<RowIdentity> byDate =
+        Comparator.comparing(
+            RowIdentity::published, Comparator.nullsLast(Comparator.naturalOrder()));
+    return posts.stream()
+        .sorted(
+            Comparator.comparing(Version::identity, byDate.thenComparingLong(RowIdentity::look)))
+        .toList();
+  }
+}

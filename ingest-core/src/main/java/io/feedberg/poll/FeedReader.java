@@ -1,0 +1,160 @@
+package io.feedberg.poll;
+
+import io.feedberg.config.Feed;
+import io.feedberg.config.FeedException;
+import io.feedberg.parse.Document;
+import io.feedberg.poll.FeedState.Seen;
+import io.feedberg.source.Download;
+import io.feedberg.source.Location;
+import io.feedberg.source.SourceFile;
+import io.feedberg.source.Validators;
+import io.feedberg.source.http.Address;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Reads one feed, from finding its source to its outcome. */
+final class FeedReader implements Runnable {
+  private static final Logger LOG = LoggerFactory.getLogger(FeedReader.class);
+
+  /** Some servers' validators freeze for good, so they are not believed for longer than this. */
+  private static final Duration VALIDATOR_LIFE = Duration.ofDays(1);
+
+  private final PollContext context;
+  private final FeedTaskContext feedContext;
+  private final Consumer<List<FeedTask>> furtherTasks;
+  private final Feed feed;
+  private final Seen recalled;
+  private Runnable ending;
+
+  FeedReader(
+      PollContext context, FeedTaskContext feedContext, Consumer<List<FeedTask>> furtherTasks) {
+    this.context = context;
+    this.feedContext = feedContext;
+    this.furtherTasks = furtherTasks;
+    this.feed = feedContext.task().feed();
+    this.recalled = feedContext.recalled();
+    this.ending = feedContext::finish;
+  }
+
+  @Override
+  public void run() {
+    try {
+      read(feedContext.task().location().get());
+    } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
+      feedContext.fail("", e);
+      LOG.debug("{} failed at {}", feedContext.task().name(), List.of(e.getStackTrace()));
+    }
+    ending.run();
+  }
+
+  private void read(Location location) {
+    if (location instanceof Location.Folder folder) {
+      new FolderReader(context, feedContext).read(FileOrder.oldestFirst(folder.files()));
+    } else if (location instanceof Location.OneFile one) {
+      readFile(one.file());
+    } else if (feedContext.mustWait()) {
+      ending = feedContext::finishWaiting;
+    } else {
+      readUrl((Address) location);
+    }
+  }
+
+  private void readFile(SourceFile file) {
+    Validators validators = file.validators();
+    if (validators.etag() != null && validators.etag().equals(recalled.etag())) {
+      return;
+    }
+    Instant fetched = context.clock().instant();
+    try (Download download = file.read()) {
+      take(download, new Visit(fetched, validators, Instant.EPOCH));
+    } catch (FeedException e) {
+      feedContext.fail(feedContext.task().name().equals(file.name()) ? "" : file.name(), e);
+    }
+  }
+
+  private void readUrl(Address address) {
+    Instant now = context.clock().instant();
+    Instant last = recalled.fullyFetched();
+    Instant fullyFetched = last == null || !now.isBefore(last.plus(VALIDATOR_LIFE)) ? null : last;
+    Validators known =
+        fullyFetched == null
+            ? Validators.NONE
+            : new Validators(recalled.etag(), recalled.lastModified());
+    Optional<Download> changed = context.sources().web().fetchIfChanged(feed, address, known);
+    if (changed.isPresent()) {
+      try (Download download = changed.get()) {
+        Instant since = fullyFetched == null ? now.truncatedTo(ChronoUnit.SECONDS) : fullyFetched;
+        take(download, new Visit(now, download.validators(), since));
+      }
+    }
+  }
+
+  private void take(Download download, Visit visit) {
+    Optional<Document> other = takeEntries(download, visit);
+    if (other.orElse(null) instanceof Document.Subscriptions list) {
+      furtherTasks.accept(Subscriptions.tasks(list.urls(), download, feedContext));
+      ending = feedContext::finishList;
+    } else if (other.orElse(null) instanceof Document.WebPage page) {
+      takeAdvertised(download.follow(page.feedUrl()));
+    }
+  }
+
+  /** The validators would go to the page and not to its feed, so only the hash is kept. */
+  private void takeAdvertised(Address address) {
+    Visit visit = new Visit(context.clock().instant(), Validators.NONE, Instant.EPOCH);
+    try (Download download = context.sources().web().fetch(feed, address)) {
+      if (takeEntries(download, visit).isPresent()) {
+        throw new FeedException("it is no feed either");
+      }
+    } catch (FeedException e) {
+      feedContext.fail("the feed that this HTML page advertises", e);
+    }
+  }
+
+  /** Loads the document unless it is known, or returns it if it is not one of entries. */
+  private Optional<Document> takeEntries(Download download, Visit visit) {
+    if (recalled.contents().equals(List.of(download.hash()))) {
+      remember(download, visit, recalled.recent());
+      return Optional.empty();
+    }
+    DocumentLoader loader = new DocumentLoader(context, feedContext);
+    String name = download.payload(feedContext.secrets()).fileName();
+    DocumentLoader.Result result = loader.load(download, feed, name, visit.at());
+    if (result instanceof DocumentLoader.NoEntries other) {
+      return Optional.of(other.document());
+    }
+    Page first = (Page) result;
+    loader.observeDrift(first);
+    // The table now holds neither the old content nor, until the walk ends, all of the new.
+    feedContext.remember(
+        () -> new Seen(recalled.settings(), null, null, List.of(), null, recalled.recent()));
+    if (new PaginationPolicy(context, feedContext, loader, first).walk()
+        == PaginationPolicy.Coverage.BY_FIRST_PAGE) {
+      String shown = first.shown().newest();
+      remember(download, visit, shown.isEmpty() ? recalled.recent() : shown);
+    }
+    return Optional.empty();
+  }
+
+  private void remember(Download download, Visit visit, String recent) {
+    Validators validators = visit.validators();
+    Seen seen =
+        new Seen(
+            recalled.settings(),
+            validators.etag(),
+            validators.lastModified(),
+            List.of(download.hash()),
+            validators.isEmpty() ? null : visit.fullyFetched(),
+            recent);
+    feedContext.remember(() -> seen);
+  }
+
+  /** When a document was asked for, and what may spare the next poll from reading it. */
+  private record Visit(Instant at, Validators validators, Instant fullyFetched) {}
+}

@@ -1,0 +1,235 @@
+package io.feedberg.poll;
+
+import io.feedberg.config.Secrets;
+import io.feedberg.config.SettingsDigest;
+import io.feedberg.conform.DocumentSchema;
+import io.feedberg.conform.Reject;
+import io.feedberg.conform.Row;
+import io.feedberg.drift.Drift;
+import io.feedberg.poll.FeedState.Health;
+import io.feedberg.poll.FeedState.Seen;
+import io.feedberg.poll.PollResult.Status;
+import io.feedberg.source.http.FetchException;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One feed's progress, and its only way to the intake. A worker may be stuck where nothing can
+ * abort it, so another thread can defer the feed at any moment; the worker is then shut out.
+ */
+final class FeedTaskContext {
+  private static final int MOST_NOTES = 20;
+
+  private final FeedTask task;
+  private final FeedState before;
+  private final DocumentSink sink;
+  private final PollContext context;
+  private final String settings;
+  private final Failures failures = new Failures();
+  private final Set<String> notes = new LinkedHashSet<>();
+  private final List<Drift> drift = new ArrayList<>();
+  private @Nullable Supplier<Seen> seen;
+  private @Nullable Secrets secrets;
+  private String statistics;
+  private long filtered;
+  private boolean loaded;
+  private boolean finished;
+
+  FeedTaskContext(FeedTask task, FeedState before, DocumentSink sink, PollContext context) {
+    this.task = task;
+    this.before = before;
+    this.sink = sink;
+    this.context = context;
+    this.settings = SettingsDigest.of(task.feed());
+    this.statistics = before.fieldStatistics();
+  }
+
+  FeedTask task() {
+    return task;
+  }
+
+  FeedState before() {
+    return before;
+  }
+
+  synchronized Secrets secrets() {
+    if (secrets == null) {
+      secrets = Secrets.of(task.feed(), context.settings().environment());
+    }
+    return secrets;
+  }
+
+  /** A run with a window sees only part of each document, so it neither learns nor recalls. */
+  boolean isPlainPoll() {
+    return context.settings().window().isAll();
+  }
+
+  /** What need not be read again, under today's settings. */
+  Seen recalled() {
+    return isPlainPoll() && before.seen().settings().equals(settings)
+        ? before.seen()
+        : new Seen(settings, null, null, List.of(), null, "");
+  }
+
+  /** The supplier is asked once, when the feed ends, on whichever thread ends it. */
+  synchronized void remember(Supplier<Seen> latest) {
+    seen = latest;
+  }
+
+  synchronized String statistics() {
+    return statistics;
+  }
+
+  synchronized void observe(String nextStatistics, List<Drift> found) {
+    statistics = nextStatistics;
+    drift.addAll(found);
+  }
+
+  synchronized void countFiltered(long entries) {
+    filtered += entries;
+  }
+
+  synchronized void note(String note) {
+    if (notes.size() < MOST_NOTES) {
+      notes.add(presentable(note));
+    }
+  }
+
+  synchronized void fail(String place, Throwable failure) {
+    // Whatever a stop breaks on its way out is no fault of the feed's.
+    context.cancellation().check();
+    failures.add(place, failure);
+  }
+
+  synchronized DocumentSink.Staging open() {
+    checkUnfinished();
+    return new GatedStaging(context.cancellation().ask(sink::open));
+  }
+
+  /** Whether an earlier failure still holds the feed back. A changed setting lifts that. */
+  boolean mustWait() {
+    Instant retryAt = before.health().retryAt();
+    return retryAt != null && context.clock().instant().isBefore(retryAt) && !settingsChanged();
+  }
+
+  synchronized void finishWaiting() {
+    Health was = before.health();
+    end(Status.FAILED, new Health(was.failures(), was.error(), was.retryAt(), false));
+  }
+
+  synchronized void finish() {
+    if (failures.isEmpty()) {
+      end(loaded ? Status.OK : Status.NOT_MODIFIED, Health.FINE);
+      return;
+    }
+    int count = settingsChanged() && isPlainPoll() ? 1 : before.health().failures() + 1;
+    FetchException fetch = failures.lastFetch();
+    Instant retryAt =
+        fetch == null ? null : BackOff.retryAt(fetch, count, context.clock().instant());
+    end(Status.FAILED, new Health(count, presentable(failures.message()), retryAt, false));
+  }
+
+  /** A list of feeds is no feed, but a failure on its record must be cleared. */
+  synchronized void finishList() {
+    if (failures.isEmpty() && before.health().equals(Health.FINE)) {
+      withdraw();
+    } else {
+      finish();
+    }
+  }
+
+  /** Does nothing once the feed has ended. */
+  synchronized void defer() {
+    Health was = settingsChanged() ? Health.FINE : before.health();
+    end(Status.DEFERRED, new Health(was.failures(), was.error(), was.retryAt(), true));
+  }
+
+  /** Ends the feed without a word to the intake. */
+  synchronized void withdraw() {
+    finished = true;
+  }
+
+  private void end(Status status, Health health) {
+    if (finished) {
+      return;
+    }
+    finished = true;
+    Seen latest = !isPlainPoll() ? before.seen() : seen == null ? recalled() : seen.get();
+    PollResult polled =
+        new PollResult(
+            task.name(),
+            task.feed(),
+            status,
+            status == Status.FAILED ? error(health) : null,
+            status == Status.FAILED && failures.brokeContract(),
+            filtered,
+            List.copyOf(notes),
+            List.copyOf(drift),
+            new FeedState(latest, health, statistics));
+    context.cancellation().tell(() -> sink.finish(polled));
+  }
+
+  private static @Nullable String error(Health health) {
+    Instant retryAt = health.retryAt();
+    return retryAt == null
+        ? health.error()
+        : health.error() + " (next try after " + retryAt.truncatedTo(ChronoUnit.SECONDS) + ")";
+  }
+
+  private boolean settingsChanged() {
+    return !before.seen().settings().isEmpty() && !before.seen().settings().equals(settings);
+  }
+
+  /** One line, with no secret and nothing that a terminal would obey. */
+  private String presentable(String message) {
+    return secrets().redact(message).replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]+", " ").strip();
+  }
+
+  private void checkUnfinished() {
+    context.cancellation().check();
+    if (finished) {
+      throw new CancellationException();
+    }
+  }
+
+  private final class GatedStaging implements DocumentSink.Staging {
+    private final DocumentSink.Staging staging;
+
+    GatedStaging(DocumentSink.Staging staging) {
+      this.staging = staging;
+    }
+
+    @Override
+    public void accept(Row row) {
+      pass(() -> staging.accept(row));
+    }
+
+    @Override
+    public void accept(String feed, String document, DocumentSchema schema, Instant fetched) {
+      pass(
+          () -> {
+            staging.accept(feed, document, schema, fetched);
+            loaded = true;
+          });
+    }
+
+    @Override
+    public void reject(Reject reject) {
+      pass(() -> staging.reject(reject));
+    }
+
+    private void pass(Runnable call) {
+      synchronized (FeedTaskContext.this) {
+        checkUnfinished();
+        context.cancellation().tell(call);
+      }
+    }
+  }
+}

@@ -1,0 +1,23 @@
+package io.feedberg.run;
+
+import io.feedberg.config.CatalogSettings;
+import io.feedberg.config.Feed;
+import io.feedberg.config.Secrets;
+import io.feedberg.poll.PollSettings;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+
+/** What a run was asked to do, checked and complete. */
+public record RunRequest(
+    String runId,
+    Instant start,
+    CatalogSettings catalog,
+    List<Feed> feeds,
+    PollSettings polling,
+    boolean dryRun,
+    List<String> arguments,
+    Secrets secrets,
+    Clock clock,
+    Progress progress,
+    Stop stop) {}

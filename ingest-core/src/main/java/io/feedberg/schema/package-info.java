@@ -1,2 +1,0 @@
-/** Conforms entries to rows: identity, dates, types, contracts and drift. */
-package io.feedberg.schema;

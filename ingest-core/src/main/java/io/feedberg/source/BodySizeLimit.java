@@ -1,0 +1,54 @@
+package io.feedberg.source;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import io.feedberg.config.Feed;
+import io.feedberg.config.FeedException;
+import io.feedberg.config.Limits;
+import java.util.Set;
+
+/**
+ * How large a body may be. Only the operator can lift the limit to that of a record file, since a
+ * publisher could call anything {@code text/csv}.
+ */
+public enum BodySizeLimit {
+  DOCUMENT(Limits.DOCUMENT_BYTES, "a document"),
+  RECORD_FILE(Limits.RECORD_FILE_BYTES, "a record file");
+
+  private static final Set<String> RECORD_EXTENSIONS =
+      Set.of("csv", "tsv", "jsonl", "ndjson", "parquet");
+
+  private final long bytes;
+  private final String what;
+
+  BodySizeLimit(long bytes, String what) {
+    this.bytes = bytes;
+    this.what = what;
+  }
+
+  public static BodySizeLimit forUrl(Feed feed, String fileName) {
+    boolean records =
+        RECORD_EXTENSIONS.contains(FileNames.extension(fileName))
+            || !feed.key().isEmpty()
+            || feed.delimiter() != null;
+    return records && feed.next() == null ? RECORD_FILE : DOCUMENT;
+  }
+
+  /** Markup is never a record file, whatever it is called. */
+  BodySizeLimit given(byte[] head) {
+    for (char c : new String(head, ISO_8859_1).toCharArray()) {
+      if (c > ' ' && c < 0x7f) {
+        return c == '<' ? DOCUMENT : this;
+      }
+    }
+    return this;
+  }
+
+  public void check(long size) {
+    if (size > bytes) {
+      String advice = this == DOCUMENT ? " (if it is a record file, set `key`)" : "";
+      throw new FeedException(
+          "larger than " + (bytes >> 20) + " MiB, the limit for " + what + advice);
+    }
+  }
+}

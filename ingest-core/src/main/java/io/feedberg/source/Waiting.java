@@ -1,6 +1,0 @@
-package io.feedberg.source;
-
-/** Lets the owner of a thread put another to work while this one only waits. */
-public interface Waiting {
-  void during(Runnable wait);
-}

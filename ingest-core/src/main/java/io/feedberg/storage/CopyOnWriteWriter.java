@@ -1,0 +1,184 @@
+package io.feedberg.storage;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.OverwriteFiles;
+import org.apache.iceberg.PartitionKey;
+import org.apache.iceberg.RewriteFiles;
+import org.apache.iceberg.SnapshotUpdate;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.data.InternalRecordWrapper;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.io.DataWriter;
+import org.apache.iceberg.io.LocationProvider;
+import org.apache.iceberg.types.Comparators;
+import org.apache.iceberg.util.PropertyUtil;
+
+/**
+ * One copy-on-write change to a draft: files that go, and rows for the files that come. It may be
+ * filled from many threads. Make it after any change to the draft's schema.
+ */
+public final class CopyOnWriteWriter {
+  /** An edit rewrites its whole file, so files stay far below Iceberg's usual 512 MB. */
+  public static final int FILE_ROWS = 1 << 17;
+
+  private static final long LARGEST_FILE_BYTES = 128L << 20;
+  private static final int ROWS_BETWEEN_SIZE_CHECKS = 32;
+
+  private final StrictTransaction transaction;
+  private final Table table;
+  private final RowFiles files;
+  private final LocationProvider locations;
+  private final long fileBytes;
+  private final Queue<DataFile> added = new ConcurrentLinkedQueue<>();
+  private final Queue<DataFile> removed = new ConcurrentLinkedQueue<>();
+
+  public CopyOnWriteWriter(StrictTransaction transaction) {
+    this(transaction, RowFiles.of(transaction.table()));
+  }
+
+  /** For a change that was planned by reading through these files. */
+  public CopyOnWriteWriter(StrictTransaction transaction, RowFiles files) {
+    this.transaction = transaction;
+    this.files = files;
+    table = transaction.table();
+    locations = table.locationProvider();
+    fileBytes = fileBytes(table);
+  }
+
+  public static long fileBytes(Table table) {
+    return Math.min(
+        LARGEST_FILE_BYTES,
+        PropertyUtil.propertyAsLong(
+            table.properties(), TableProperties.WRITE_TARGET_FILE_SIZE_BYTES, LARGEST_FILE_BYTES));
+  }
+
+  public void remove(FileScanTask file) {
+    removed.add(file.file());
+  }
+
+  /**
+   * Takes a file out of the table, and hands over its live rows in the current schema. They are fit
+   * for writing; to look at one, {@linkplain RowFiles#decode decode} it first.
+   */
+  public void remove(FileScanTask file, Consumer<Record> rows) {
+    remove(file);
+    files.forEachToCopy(file, table.schema(), rows);
+  }
+
+  /** Writes the rows that the source produces. A file is open for each partition that they span. */
+  public void write(Consumer<Consumer<Record>> source) {
+    OpenFiles open = new OpenFiles();
+    source.accept(open);
+    open.finish();
+  }
+
+  public boolean isEmpty() {
+    return added.isEmpty() && removed.isEmpty();
+  }
+
+  /** Adds a snapshot that changes rows. */
+  public void overwrite(Map<String, String> summary) {
+    OverwriteFiles update = table.newOverwrite();
+    removed.forEach(update::deleteFile);
+    inPartitionOrder().forEach(update::addFile);
+    commit(update, summary);
+  }
+
+  /** Adds a snapshot that has the same rows in other files. */
+  public void replace(Map<String, String> summary) {
+    RewriteFiles update =
+        table.newRewrite().validateFromSnapshot(table.currentSnapshot().snapshotId());
+    removed.forEach(update::deleteFile);
+    inPartitionOrder().forEach(update::addFile);
+    commit(update, summary);
+  }
+
+  private void commit(SnapshotUpdate<?> update, Map<String, String> summary) {
+    summary.forEach(update::set);
+    ManifestThreads.commit(table, update);
+  }
+
+  /** Each manifest then covers a narrow range of days, and most scans can skip it. */
+  private List<DataFile> inPartitionOrder() {
+    List<DataFile> sorted = new ArrayList<>(added);
+    sorted.sort(
+        Comparator.comparing(
+            DataFile::partition, Comparators.forType(table.spec().partitionType())));
+    return sorted;
+  }
+
+  private final class OpenFiles implements Consumer<Record> {
+    private final PartitionKey key = new PartitionKey(table.spec(), table.schema());
+    private final InternalRecordWrapper wrapper =
+        new InternalRecordWrapper(table.schema().asStruct());
+    private final Map<PartitionKey, OpenFile> open = new HashMap<>();
+
+    @Override
+    public void accept(Record row) {
+      key.partition(wrapper.wrap(row));
+      OpenFile file = open.get(key);
+      if (file == null) {
+        PartitionKey partition = key.copy();
+        file = new OpenFile(partition);
+        open.put(partition, file);
+      }
+      file.add(row);
+      if (file.isFull()) {
+        file.finish();
+        open.remove(key);
+      }
+    }
+
+    void finish() {
+      open.values().forEach(OpenFile::finish);
+    }
+  }
+
+  private final class OpenFile {
+    private final DataWriter<Record> writer;
+    private int rows;
+
+    OpenFile(PartitionKey partition) {
+      String name = transaction.newName("parquet");
+      writer =
+          table.spec().isUnpartitioned()
+              ? files.write(
+                  transaction.create(locations.newDataLocation(name)),
+                  table.spec().fields().isEmpty() ? null : partition)
+              : files.write(
+                  transaction.create(locations.newDataLocation(table.spec(), partition, name)),
+                  partition);
+    }
+
+    void add(Record row) {
+      writer.write(row);
+      rows++;
+    }
+
+    boolean isFull() {
+      return rows >= FILE_ROWS
+          || (rows % ROWS_BETWEEN_SIZE_CHECKS == 0 && writer.length() >= fileBytes);
+    }
+
+    void finish() {
+      try {
+        writer.close();
+      } catch (IOException e) {
+        throw new UncheckedIOException("Cannot write a data file of " + table.name(), e);
+      }
+      added.add(writer.toDataFile());
+    }
+  }
+}

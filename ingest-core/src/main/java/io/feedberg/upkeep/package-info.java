@@ -1,2 +1,0 @@
-/** Keeps the number of files, manifests and snapshots bounded. It never changes a row. */
-package io.feedberg.upkeep;
