@@ -1,6 +1,8 @@
 package io.feedberg.config;
 
 import java.io.Serializable;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -29,8 +31,19 @@ public record CatalogSettings(
           "http-client.apache.socket-timeout-ms",
           "10000");
 
+  private static final List<String> STORAGE_PREFIXES =
+      List.of("s3.", "client.", "http-client.", "gcs.", "adls.", "tls.");
+
   public static CatalogSettings embedded(String folder) {
     return new CatalogSettings(null, folder, Map.of(), DEFAULT_TABLE);
+  }
+
+  /** The properties with which sources are read: all that are not for the catalog alone. */
+  public Map<String, String> storageProperties() {
+    Map<String, String> storage = new HashMap<>(S3_DEFAULTS);
+    storage.putAll(properties);
+    storage.keySet().removeIf(key -> STORAGE_PREFIXES.stream().noneMatch(key::startsWith));
+    return storage;
   }
 
   @Override
