@@ -20,6 +20,7 @@
     <iceberg.version>1.12.0</iceberg.version>
     <hadoop.version>3.4.2</hadoop.version>
     <jetty.version>12.1.15</jetty.version>
+    <prometheus.version>1.5.1</prometheus.version>
     <slf4j.version>2.0.20</slf4j.version>
   </properties>
 

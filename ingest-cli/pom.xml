@@ -36,7 +36,19 @@
     <dependency>
       <groupId>io.prometheus</groupId>
       <artifactId>prometheus-metrics-exposition-textformats</artifactId>
-      <version>1.10.0</version>
+      <version>${prometheus.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.prometheus</groupId>
+      <artifactId>prometheus-metrics-exporter-pushgateway</artifactId>
+      <version>${prometheus.version}</version>
+      <exclusions>
+        <!-- It brings protobuf, and metrics are pushed as text. -->
+        <exclusion>
+          <groupId>io.prometheus</groupId>
+          <artifactId>prometheus-metrics-exporter-common</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
   </dependencies>
 

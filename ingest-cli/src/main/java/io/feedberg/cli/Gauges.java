@@ -28,14 +28,18 @@ record Gauges(String table, RunRecord run) {
 
   /** In Prometheus's text format. */
   byte[] text(@Nullable Instant lastSuccess) throws IOException {
+    ByteArrayOutputStream text = new ByteArrayOutputStream();
+    PrometheusTextFormatWriter.create()
+        .write(text, snapshots(lastSuccess), EscapingScheme.UNDERSCORE_ESCAPING);
+    return text.toByteArray();
+  }
+
+  MetricSnapshots snapshots(@Nullable Instant lastSuccess) {
     List<MetricSnapshot> gauges = new ArrayList<>(ofTheRun());
     if (lastSuccess != null) {
       gauges.add(one(LAST_SUCCESS, "When the last successful run ended.", seconds(lastSuccess)));
     }
-    ByteArrayOutputStream text = new ByteArrayOutputStream();
-    PrometheusTextFormatWriter.create()
-        .write(text, new MetricSnapshots(gauges), EscapingScheme.UNDERSCORE_ESCAPING);
-    return text.toByteArray();
+    return new MetricSnapshots(gauges);
   }
 
   private List<MetricSnapshot> ofTheRun() {

@@ -4,6 +4,7 @@ import io.feedberg.cli.output.Terminal;
 import io.feedberg.config.Causes;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Where a run's metrics go. Monitoring that is down never fails a run. */
@@ -22,7 +23,10 @@ record Metrics(Terminal terminal, @Nullable MetricsFile file, @Nullable Pushgate
       try {
         gateway.push(gauges, succeededAt);
       } catch (IOException e) {
-        terminal.warning("cannot push metrics to " + gateway.address() + ": " + Causes.oneLine(e));
+        // The client's own message only adds the address to that of its cause.
+        Throwable why = Objects.requireNonNullElse(e.getCause(), e);
+        terminal.warning(
+            "cannot push metrics to " + gateway.address() + ": " + Causes.oneLine(why));
       }
     }
   }

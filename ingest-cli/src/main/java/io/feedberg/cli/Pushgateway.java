@@ -1,22 +1,22 @@
 package io.feedberg.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.feedberg.config.ConfigException;
-import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
+import io.prometheus.metrics.exporter.pushgateway.Format;
+import io.prometheus.metrics.exporter.pushgateway.PushGateway;
+import io.prometheus.metrics.exporter.pushgateway.Scheme;
+import io.prometheus.metrics.model.registry.MultiCollector;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.net.URLEncoder;
+import java.net.URL;
+import java.time.Duration;
 import java.time.Instant;
-import java.util.Base64;
 import org.jspecify.annotations.Nullable;
 
 /** A Prometheus Pushgateway, which keeps one group of metrics for each table. */
 record Pushgateway(URI address) {
-  private static final int PATIENCE_MILLIS = 5_000;
+  private static final Duration PATIENCE = Duration.ofSeconds(5);
 
   static Pushgateway at(String url) {
     try {
@@ -36,24 +36,38 @@ record Pushgateway(URI address) {
    * gauges that it names, so the last success outlives a failed run.
    */
   void push(Gauges gauges, @Nullable Instant succeededAt) throws IOException {
-    String group = "/metrics/job/feedberg/table/" + URLEncoder.encode(gauges.table(), UTF_8);
-    var request = (HttpURLConnection) URI.create(address + group).toURL().openConnection();
-    request.setRequestMethod(succeededAt != null ? "PUT" : "POST");
-    request.setRequestProperty("Content-Type", PrometheusTextFormatWriter.CONTENT_TYPE);
+    PushGateway gateway = client(gauges.table());
+    MultiCollector metrics = () -> gauges.snapshots(succeededAt);
+    if (succeededAt != null) {
+      gateway.push(metrics);
+    } else {
+      gateway.pushAdd(metrics);
+    }
+  }
+
+  private PushGateway client(String table) {
+    String port = address.getPort() < 0 ? "" : ":" + address.getPort();
+    PushGateway.Builder client =
+        PushGateway.builder()
+            .scheme(Scheme.fromString(address.getScheme()))
+            .address(address.getHost() + port + address.getRawPath())
+            .job("feedberg")
+            .groupingKey("table", table)
+            .format(Format.PROMETHEUS_TEXT)
+            .connectionTimeout(PATIENCE)
+            .readTimeout(PATIENCE)
+            .connectionFactory(Pushgateway::withoutRedirects);
     if (address.getUserInfo() != null) {
-      byte[] login = address.getUserInfo().getBytes(UTF_8);
-      request.setRequestProperty(
-          "Authorization", "Basic " + Base64.getEncoder().encodeToString(login));
+      String[] login = address.getUserInfo().split(":", 2);
+      client.basicAuth(login[0], login.length == 1 ? "" : login[1]);
     }
-    request.setInstanceFollowRedirects(false);
-    request.setConnectTimeout(PATIENCE_MILLIS);
-    request.setReadTimeout(PATIENCE_MILLIS);
-    request.setDoOutput(true);
-    try (OutputStream body = request.getOutputStream()) {
-      body.write(gauges.text(succeededAt));
-    }
-    if (request.getResponseCode() / 100 != 2) {
-      throw new IOException("HTTP " + request.getResponseCode());
-    }
+    return client.build();
+  }
+
+  /** A redirected POST becomes a GET, whose success would hide that nothing was pushed. */
+  private static HttpURLConnection withoutRedirects(URL url) throws IOException {
+    HttpURLConnection connection = (HttpURLConnection) url.openConnection();
+    connection.setInstanceFollowRedirects(false);
+    return connection;
   }
 }

@@ -183,7 +183,7 @@ class IngestCommandTest {
       String url = gateway.url("").replace("//", "//cron:hush-hush@");
 
       assertThat(shell.ok("ingest @/a.xml --metrics-file @/no/run.prom --pushgateway " + url).err())
-          .contains("warning: cannot write metrics", "warning: cannot push metrics", "HTTP 404")
+          .contains("warning: cannot write metrics", "warning: cannot push metrics", "was 404")
           .doesNotContain("hush-hush");
       assertThat(gateway.lastRequest().header("Authorization")).startsWith("Basic ");
       assertThat(shell.ok("runs last --json").out()).doesNotContain("hush-hush");
