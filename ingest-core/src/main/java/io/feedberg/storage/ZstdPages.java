@@ -4,13 +4,19 @@ import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdCompressCtx;
 import com.github.luben.zstd.ZstdDecompressCtx;
 import java.io.ByteArrayOutputStream;
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.function.Supplier;
+import java.util.function.ToIntFunction;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.compression.CompressionCodecFactory;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 
-/** Parquet's zstd codec, with one context and one pair of buffers for each thread. */
+/** Parquet's zstd codec, with pooled contexts, and one pair of buffers for each thread. */
 final class ZstdPages
     implements CompressionCodecFactory,
         CompressionCodecFactory.BytesInputCompressor,
@@ -19,6 +25,8 @@ final class ZstdPages
   static final int DEFAULT_LEVEL = 1;
 
   private static final ThreadLocal<Scratch> SCRATCH = ThreadLocal.withInitial(Scratch::new);
+  private static final Pool<ZstdCompressCtx> COMPRESSORS = new Pool<>(ZstdCompressCtx::new);
+  private static final Pool<ZstdDecompressCtx> DECOMPRESSORS = new Pool<>(ZstdDecompressCtx::new);
 
   private final int level;
 
@@ -33,10 +41,10 @@ final class ZstdPages
     byte[] input = scratch.load(page);
     byte[] output = scratch.output((int) Zstd.compressBound(scratch.size()));
     int length =
-        scratch
-            .compressor
-            .setLevel(level)
-            .compressByteArray(output, 0, output.length, input, 0, scratch.size());
+        COMPRESSORS.apply(
+            zstd ->
+                zstd.setLevel(level)
+                    .compressByteArray(output, 0, output.length, input, 0, scratch.size()));
     return BytesInput.from(output, 0, length);
   }
 
@@ -56,7 +64,8 @@ final class ZstdPages
     Scratch scratch = SCRATCH.get();
     byte[] input = scratch.load(page);
     byte[] output = new byte[length];
-    scratch.decompressor.decompressByteArray(output, 0, length, input, 0, scratch.size());
+    DECOMPRESSORS.apply(
+        zstd -> zstd.decompressByteArray(output, 0, length, input, 0, scratch.size()));
     return output;
   }
 
@@ -78,9 +87,29 @@ final class ZstdPages
   @Override
   public void release() {}
 
+  /** A context's native memory is freed only by closing it, so none may end with its thread. */
+  private static final class Pool<T extends Closeable> {
+    private final Queue<T> idle =
+        new ArrayBlockingQueue<>(2 + Runtime.getRuntime().availableProcessors());
+    private final Supplier<T> factory;
+
+    Pool(Supplier<T> factory) {
+      this.factory = factory;
+    }
+
+    int apply(ToIntFunction<T> work) throws IOException {
+      T context = Objects.requireNonNullElseGet(idle.poll(), factory);
+      try {
+        return work.applyAsInt(context);
+      } finally {
+        if (!idle.offer(context)) {
+          context.close();
+        }
+      }
+    }
+  }
+
   private static final class Scratch extends ByteArrayOutputStream {
-    final ZstdCompressCtx compressor = new ZstdCompressCtx();
-    final ZstdDecompressCtx decompressor = new ZstdDecompressCtx();
     private byte[] output = new byte[0];
 
     byte[] load(BytesInput page) throws IOException {
