@@ -27,7 +27,8 @@ import org.apache.hc.core5.http.HttpHeaders;
 import org.jspecify.annotations.Nullable;
 
 /** One request, and what its response means. */
-record Exchange(Address address, Validators validators, BodySizeLimit sizeLimit, Clock clock) {
+record Exchange(
+    Address address, Validators validators, Cookies cookies, BodySizeLimit sizeLimit, Clock clock) {
   private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
   private static final Duration LONGEST_RETRY_AFTER = Duration.ofDays(1);
   private static final String USER_AGENT = userAgent();
@@ -84,6 +85,7 @@ record Exchange(Address address, Validators validators, BodySizeLimit sizeLimit,
         address.credentials().headersFor(address.url()).entrySet()) {
       request.setHeader(own.getKey(), own.getValue());
     }
+    cookies.addTo(request, address.url());
     return request;
   }
 
@@ -95,6 +97,7 @@ record Exchange(Address address, Validators validators, BodySizeLimit sizeLimit,
       return new Unchanged();
     }
     if (REDIRECTS.contains(status) && location != null) {
+      cookies.keep(response, address.url());
       return new Redirected(referrer.follow(new String(location.getBytes(ISO_8859_1), UTF_8)));
     }
     if (status != 200 && status != 203) {

@@ -67,9 +67,10 @@ public final class HttpFetcher implements AutoCloseable {
   /** Like {@link #fetch}, but empty if the server says that the validators still hold. */
   public Optional<Download> fetchIfChanged(Feed feed, Address address, Validators validators) {
     BodySizeLimit sizeLimit = BodySizeLimit.forUrl(feed, address.url().fileName());
+    Cookies cookies = new Cookies();
     Address hop = address;
     for (int redirects = 0; redirects <= Limits.REDIRECTS; redirects++) {
-      Exchange exchange = new Exchange(hop, validators, sizeLimit, clock);
+      Exchange exchange = new Exchange(hop, validators, cookies, sizeLimit, clock);
       Exchange.Answer answer = RETRYING.get(() -> inTurn(exchange));
       if (answer instanceof Exchange.Redirected redirect) {
         hop = redirect.target();
