@@ -7,6 +7,7 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -18,10 +19,9 @@ import org.jspecify.annotations.Nullable;
  * @param source an http(s) URL, an absolute path or glob, an {@code s3://} path, or {@code -}. Like
  *     the headers and the credentials, it may hold {@code ${VAR}}, which is expanded at use.
  * @param key the fields that identify an entry: none for the default, or {@code *} for all
- * @param quote what encloses a CSV cell, or {@link #NO_QUOTE}
  * @param order what ranks a folder's files; null to go by whatever their names and times show
  * @param settle how long a file must be left alone before it is read; null for the default
- * @param items where a JSON document keeps its array of records
+ * @param items where a JSON or XML document keeps its records
  * @param next where a JSON document keeps the address of its next page
  */
 public record Feed(
@@ -34,10 +34,7 @@ public record Feed(
     ZoneId timezone,
     @Nullable String dateFormat,
     @Nullable Character decimalMark,
-    @Nullable String encoding,
-    @Nullable Character delimiter,
-    char quote,
-    ShortRows shortRows,
+    FileLayout layout,
     @Nullable Order order,
     @Nullable Duration settle,
     @Nullable String items,
@@ -49,15 +46,6 @@ public record Feed(
     boolean required,
     @Nullable Contract contract)
     implements Serializable {
-
-  /** A noncharacter, which no text has. */
-  public static final char NO_QUOTE = '\uFFFF';
-
-  /** What becomes of a CSV row with fewer cells than the header. */
-  public enum ShortRows {
-    REJECT,
-    PAD
-  }
 
   /** What ranks the files of a folder. */
   public enum Order {
@@ -80,10 +68,7 @@ public record Feed(
         .timezone(timezone)
         .dateFormat(dateFormat)
         .decimalMark(decimalMark)
-        .encoding(encoding)
-        .delimiter(delimiter)
-        .quote(quote)
-        .shortRows(shortRows)
+        .layout(layout)
         .order(order)
         .settle(settle)
         .items(items)
@@ -121,10 +106,7 @@ public record Feed(
     private ZoneId timezone = ZoneOffset.UTC;
     private @Nullable String dateFormat;
     private @Nullable Character decimalMark;
-    private @Nullable String encoding;
-    private @Nullable Character delimiter;
-    private char quote = '"';
-    private ShortRows shortRows = ShortRows.REJECT;
+    private FileLayout layout = FileLayout.DEFAULT;
     private @Nullable Order order;
     private @Nullable Duration settle;
     private @Nullable String items;
@@ -185,24 +167,14 @@ public record Feed(
       return this;
     }
 
-    public Builder encoding(@Nullable String value) {
-      encoding = value;
+    public Builder layout(FileLayout value) {
+      layout = value;
       return this;
     }
 
-    public Builder delimiter(@Nullable Character value) {
-      delimiter = value;
-      return this;
-    }
-
-    public Builder quote(char value) {
-      quote = value;
-      return this;
-    }
-
-    public Builder shortRows(ShortRows value) {
-      shortRows = value;
-      return this;
+    /** Changes some of the layout's settings, and keeps the others. */
+    public Builder layout(UnaryOperator<FileLayout.Builder> change) {
+      return layout(change.apply(layout.toBuilder()).build());
     }
 
     public Builder order(@Nullable Order value) {
@@ -266,10 +238,7 @@ public record Feed(
           timezone,
           dateFormat,
           decimalMark,
-          encoding,
-          delimiter,
-          quote,
-          shortRows,
+          layout,
           order,
           settle,
           items,

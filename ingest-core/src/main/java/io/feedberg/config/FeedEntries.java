@@ -12,27 +12,26 @@ import java.util.stream.Stream;
 /** Reads the {@code defaults} and the items of {@code feeds} in one feeds file. */
 final class FeedEntries {
   private static final List<String> SHARED_KEYS =
-      List.of(
-          "key",
-          "published",
-          "updated",
-          "ignore_changes",
-          "timezone",
-          "date_format",
-          "decimal_mark",
-          "encoding",
-          "delimiter",
-          "quote",
-          "short_rows",
-          "order",
-          "settle",
-          "items",
-          "next",
-          "headers",
-          "auth",
-          "expect_every",
-          "required",
-          "contract");
+      Stream.concat(
+              Stream.of(
+                  "key",
+                  "published",
+                  "updated",
+                  "ignore_changes",
+                  "timezone",
+                  "date_format",
+                  "decimal_mark",
+                  "order",
+                  "settle",
+                  "items",
+                  "next",
+                  "headers",
+                  "auth",
+                  "expect_every",
+                  "required",
+                  "contract"),
+              LayoutEntries.KEYS.stream())
+          .toList();
   private static final List<String> FEED_KEYS =
       Stream.concat(Stream.of("source", "name"), SHARED_KEYS.stream()).toList();
   private static final List<String> AUTH_KEYS = List.of("username", "password");
@@ -57,7 +56,9 @@ final class FeedEntries {
     if (!settings.containsKey("source")) {
       throw yaml.error("this feed has no `source`");
     }
-    return withSettings(defaults, settings);
+    Feed feed = withSettings(defaults, settings);
+    LayoutEntries.check(feed.layout(), yaml);
+    return feed;
   }
 
   private static Map<String, Yaml> settings(Yaml yaml, List<String> known) {
@@ -83,10 +84,7 @@ final class FeedEntries {
             case "timezone" -> feed.timezone(value.as(FeedValues::timezone));
             case "date_format" -> feed.dateFormat(value.as(FeedValues::dateFormat));
             case "decimal_mark" -> feed.decimalMark(value.as(FeedValues::decimalMark));
-            case "encoding" -> feed.encoding(value.as(FeedValues::encoding));
-            case "delimiter" -> feed.delimiter(value.as(FeedValues::delimiter));
-            case "quote" -> feed.quote(value.as(FeedValues::quote));
-            case "short_rows" -> feed.shortRows(value.choice(Feed.ShortRows.values()));
+
             case "order" -> feed.order(value.choice(Feed.Order.values()));
             case "settle" -> feed.settle(value.as(Times::duration));
             case "items" -> feed.items(value.text());
@@ -96,7 +94,7 @@ final class FeedEntries {
             case "expect_every" -> feed.expectEvery(interval(value));
             case "required" -> feed.required(value.flag());
             case "contract" -> feed.contract(value.as(this::contract));
-            default -> throw new IllegalStateException("no reader for the key " + key);
+            default -> feed.layout(layout -> LayoutEntries.set(layout, value));
           }
         });
     return feed.build();

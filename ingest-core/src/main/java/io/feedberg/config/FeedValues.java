@@ -126,7 +126,7 @@ public final class FeedValues {
     return switch (text.toLowerCase(Locale.ROOT)) {
       case "double", "\"" -> '"';
       case "single", "'" -> '\'';
-      case "none" -> Feed.NO_QUOTE;
+      case "none" -> FileLayout.NO_QUOTE;
       default -> throw new ConfigException("a quote is `double`, `single` or `none`");
     };
   }

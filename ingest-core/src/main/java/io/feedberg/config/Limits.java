@@ -5,7 +5,7 @@ public final class Limits {
   /** A feed document, or one page of a JSON API, after decompression. */
   public static final long DOCUMENT_BYTES = 128L << 20;
 
-  /** A record file from a URL or from S3, or a gzipped one, after decompression. */
+  /** A record file from a URL or from S3, or a compressed one, after decompression. */
   public static final long RECORD_FILE_BYTES = 64L << 30;
 
   /** How many times larger than its compressed form a large body may be. */
@@ -19,6 +19,12 @@ public final class Limits {
 
   /** The text of one entry, in characters. */
   public static final int ENTRY_CHARS = 8 << 20;
+
+  /** The different records of one document, where the whole record is the key. */
+  public static final int WHOLE_RECORD_KEYS = 100_000_000;
+
+  /** The list of a ZIP archive's members, which is held in memory: some 50,000 of them. */
+  public static final int ZIP_DIRECTORY_BYTES = 4 << 20;
 
   public static final int NESTING = 256;
   public static final int REDIRECTS = 10;

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -30,20 +31,46 @@ public final class SettingsDigest {
 
   /** A later setting is added only where it is set, so that an upgrade reloads nothing. */
   private static List<@Nullable Object> reading(Feed feed) {
-    return Arrays.asList(
-        feed.key(),
-        feed.published(),
-        feed.updated(),
-        feed.ignoreChanges(),
-        feed.timezone(),
-        feed.dateFormat(),
-        feed.encoding(),
-        feed.delimiter(),
-        feed.quote(),
-        feed.shortRows(),
-        feed.decimalMark(),
-        feed.items(),
-        feed.next());
+    FileLayout layout = feed.layout();
+    List<@Nullable Object> settings =
+        new ArrayList<>(
+            Arrays.asList(
+                feed.key(),
+                feed.published(),
+                feed.updated(),
+                feed.ignoreChanges(),
+                feed.timezone(),
+                feed.dateFormat(),
+                layout.encoding(),
+                layout.delimiter(),
+                layout.quote(),
+                layout.shortRows(),
+                feed.decimalMark(),
+                feed.items(),
+                feed.next()));
+    Map<String, @Nullable Object> defaults = later(FileLayout.DEFAULT);
+    later(layout)
+        .forEach(
+            (name, value) -> {
+              if (!Objects.equals(value, defaults.get(name))) {
+                settings.add(name + "=" + value);
+              }
+            });
+    return settings;
+  }
+
+  private static Map<String, @Nullable Object> later(FileLayout layout) {
+    Map<String, @Nullable Object> settings = new TreeMap<>();
+    settings.put("format", layout.format());
+    settings.put("escape", layout.escape());
+    settings.put("header", layout.header());
+    settings.put("columns", layout.columns());
+    settings.put("skip_footer", layout.skipFooter());
+    settings.put("null_values", layout.nullValues());
+    settings.put("sheet", layout.sheet());
+    settings.put("member", layout.member());
+    settings.put("folder_fields", layout.folderFields());
+    return settings;
   }
 
   private static Map<String, Object> headers(Feed feed) {

@@ -102,6 +102,11 @@ record Yaml(Path file, String key, int line, Node node) {
     return scalar.getValue();
   }
 
+  /** The text as it was typed, even where YAML takes it for no value, as it does {@code NULL}. */
+  String literal() {
+    return node instanceof ScalarNode scalar ? scalar.getValue() : text();
+  }
+
   /** Reads the text with a function, and adds the place to any error that it throws. */
   <T> T as(Function<String, T> reader) {
     String text = text();

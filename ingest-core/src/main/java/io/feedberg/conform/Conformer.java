@@ -128,9 +128,10 @@ public final class Conformer {
     }
     if (contract != null) {
       contract.checkTotals(entries - rejected);
-      if (counter.entries() > 0) {
-        identity.requireKeyFields();
-      }
+    }
+    // A part of the key that no entry has would leave the other parts to tell them apart.
+    if (counter.entries() > 0) {
+      identity.requireKeyFields();
     }
   }
 

@@ -54,6 +54,8 @@ final class FieldResolver {
   private final Document.Entries document;
   private final Feed feed;
   private final Map<String, Type.PrimitiveType> types;
+  private final Map<String, String> headings;
+  private final @Nullable Character usualDecimalMark;
   private final Map<String, Source> sources = new LinkedHashMap<>();
   private final Map<String, FieldMapping> named = new HashMap<>();
   private boolean surveyed;
@@ -64,10 +66,14 @@ final class FieldResolver {
     if (document instanceof Document.Records records) {
       header = records.header();
       types = records.types();
+      headings = records.headings();
+      usualDecimalMark = records.hasLocalNumbers() ? null : '.';
       kind = header.isEmpty() ? DocumentSchema.Kind.RECORDS : DocumentSchema.Kind.PATCHES;
     } else {
       header = List.of();
       types = Map.of();
+      headings = Map.of();
+      usualDecimalMark = '.';
       kind = feed.key().isEmpty() ? DocumentSchema.Kind.POSTS : DocumentSchema.Kind.KEYED_POSTS;
     }
     roles = new FieldRoles(feed, kind);
@@ -130,12 +136,14 @@ final class FieldResolver {
     Contract.Term term = roles.term(name);
     boolean ignored = roles.ignored.contains(name) || COUNTERS.stream().anyMatch(key::contains);
     ValueReader reader =
-        term != null || roles.isDate(name) ? new ValueReader(name, feed, kind, this::survey) : null;
-    Field field = term == null ? discovered(key, name) : contracted(name, term);
+        term != null || roles.isDate(name)
+            ? new ValueReader(name, feed, kind, usualDecimalMark, this::survey)
+            : null;
+    Field field = term == null ? discovered(key, name) : contracted(key, name, term);
     return new FieldMapping(name, ignored ? unhashed(field) : field, term, reader, ignored);
   }
 
-  private @Nullable Field contracted(String name, Contract.Term term) {
+  private @Nullable Field contracted(String key, String name, Contract.Term term) {
     String column = FieldRoles.columnOf(term);
     if (RESERVED.contains(column)) {
       if (roles.isConsumed(name)) {
@@ -143,7 +151,9 @@ final class FieldResolver {
       }
       column = aside(column);
     }
-    return new Field(column, column, term.type(), Placement.CONTRACTED, isHashed(name));
+    // An alias is the same field under whatever heading.
+    String heading = key.equals(name) ? headings.get(key) : null;
+    return new Field(column, column, term.type(), Placement.CONTRACTED, isHashed(name), heading);
   }
 
   private @Nullable Field discovered(String key, String name) {
@@ -163,7 +173,8 @@ final class FieldResolver {
         taken || RESERVED.contains(name) ? aside(name) : name,
         types.get(key),
         extra ? Placement.EXTRA : Placement.DISCOVERED,
-        isHashed(name));
+        isHashed(name),
+        headings.get(key));
   }
 
   private FieldMapping spare(String key, String own, FieldMapping mapping) {
@@ -185,7 +196,8 @@ final class FieldResolver {
   private static @Nullable Field unhashed(@Nullable Field field) {
     return field == null
         ? null
-        : new Field(field.key(), field.name(), field.type(), field.placement(), false);
+        : new Field(
+            field.key(), field.name(), field.type(), field.placement(), false, field.heading());
   }
 
   private static String aside(String name) {

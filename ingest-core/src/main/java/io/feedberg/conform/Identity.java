@@ -20,6 +20,7 @@ final class Identity {
 
   private final FieldResolver resolver;
   private final boolean configured;
+  private final Occurrences occurrences = new Occurrences();
 
   Identity(FieldResolver resolver, Feed feed) {
     this.resolver = resolver;
@@ -32,13 +33,26 @@ final class Identity {
     }
     List<String> key = resolver.roles.key;
     if (key.isEmpty()) {
-      return ofWhole(entry, values);
+      String id = ofWhole(entry, values);
+      return resolver.kind.isPosts() ? id : numbered(id);
     }
     List<String> parts = new ArrayList<>(key.size());
     for (String name : key) {
       parts.add(part(name, values));
     }
+    if (parts.stream().allMatch(String::isEmpty)) {
+      throw new BadEntry(
+          key.size() == 1
+              ? "the key field " + key.get(0) + " has no value"
+              : "none of the key fields " + String.join(", ", key) + " has a value");
+    }
     return parts.size() == 1 ? parts.get(0) : JsonText.array(parts);
+  }
+
+  /** Two equal payments are two records. */
+  private String numbered(String id) {
+    int occurrence = occurrences.add(HexFormat.fromHexDigitsToLong(id, 0, 16));
+    return occurrence == 1 ? id : id + "-" + occurrence;
   }
 
   /** Fails the document if a field of the key is nowhere in it. */
@@ -61,10 +75,10 @@ final class Identity {
         + (resolver.sources().size() > LISTED_FIELDS ? " and more" : "");
   }
 
-  private String part(String name, Map<FieldMapping, List<String>> values) throws BadEntry {
+  private String part(String name, Map<FieldMapping, List<String>> values) {
     List<String> found = values.get(resolver.named(name));
     if (found == null || found.get(0).isBlank()) {
-      throw new BadEntry("the key field " + name + " has no value");
+      return "";
     }
     if (found.size() > 1) {
       return JsonText.array(found);

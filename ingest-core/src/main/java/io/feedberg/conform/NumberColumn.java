@@ -7,17 +7,24 @@ import org.jspecify.annotations.Nullable;
 final class NumberColumn {
   private final String name;
   private final @Nullable Character decimalMark;
-  private final DocumentSchema.Kind kind;
+  private final @Nullable Character usualMark;
   private final Runnable survey;
   private boolean hasPoints;
   private boolean hasCommas;
 
-  /** Running {@code survey} has every value of the field shown to {@link #witness}. */
+  /**
+   * Running {@code survey} has every value of the field shown to {@link #witness}.
+   *
+   * @param usualMark how the format writes a fraction, if it has one way
+   */
   NumberColumn(
-      String name, @Nullable Character decimalMark, DocumentSchema.Kind kind, Runnable survey) {
+      String name,
+      @Nullable Character decimalMark,
+      @Nullable Character usualMark,
+      Runnable survey) {
     this.name = name;
     this.decimalMark = decimalMark;
-    this.kind = kind;
+    this.usualMark = usualMark;
     this.survey = survey;
   }
 
@@ -46,8 +53,7 @@ final class NumberColumn {
     if (hasPoints != hasCommas) {
       return hasPoints ? withPoint : withComma;
     }
-    // JSON and XML have one way to write a fraction. Only spreadsheets follow their owner's locale.
-    if (kind != DocumentSchema.Kind.PATCHES && !hasCommas && text.contains(".")) {
+    if (usualMark != null && !hasCommas && text.indexOf(usualMark) >= 0) {
       return withPoint;
     }
     throw new FeedException(

@@ -2,6 +2,7 @@ package io.feedberg.conform;
 
 import io.feedberg.conform.FieldResolver.Source;
 import io.feedberg.parse.Entry;
+import io.feedberg.parse.Placeholders;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -136,12 +137,19 @@ final class RowMaker {
                   + " is "
                   + JsonText.excerpt(text)
                   + ", but the contract expects "
-                  + type);
+                  + type
+                  + nullAdvice(text));
         }
         typed.add(canonical);
       }
       value.setValue(typed);
     }
+  }
+
+  private static String nullAdvice(String text) {
+    return Placeholders.isUsual(text)
+        ? "; if that stands for no value, set `null_values: [" + JsonText.excerpt(text) + "]`"
+        : "";
   }
 
   /** The first readable value. Text that the instant does not stand for goes to the spare slot. */

@@ -20,10 +20,15 @@ final class ValueReader {
   private final NumberColumn numbers;
 
   /** Running {@code survey} has every value of the field shown to {@link #witness}. */
-  ValueReader(String name, Feed feed, DocumentSchema.Kind kind, Runnable survey) {
+  ValueReader(
+      String name,
+      Feed feed,
+      DocumentSchema.Kind kind,
+      @Nullable Character usualDecimalMark,
+      Runnable survey) {
     this.home = feed.timezone();
     this.dates = new DateColumn(name, feed, kind, survey);
-    this.numbers = new NumberColumn(name, feed.decimalMark(), kind, survey);
+    this.numbers = new NumberColumn(name, feed.decimalMark(), usualDecimalMark, survey);
   }
 
   static boolean isNumeric(@Nullable Type type) {

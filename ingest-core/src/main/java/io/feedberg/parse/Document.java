@@ -32,6 +32,19 @@ public sealed interface Document {
       return List.of();
     }
 
+    /**
+     * What each column's header says, by key, where its key does not say all of it: {@code margin
+     * %} for the key {@code margin}.
+     */
+    default Map<String, String> headings() {
+      return Map.of();
+    }
+
+    /** Whether {@code 1.234} may be a thousand and more, as in text that a spreadsheet saved. */
+    default boolean hasLocalNumbers() {
+      return !header().isEmpty();
+    }
+
     /** The types that the file declares (Parquet), by key. Values are then in canonical text. */
     default Map<String, Type.PrimitiveType> types() {
       return Map.of();

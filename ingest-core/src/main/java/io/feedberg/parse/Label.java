@@ -27,7 +27,7 @@ public enum Label {
   }
 
   public static boolean saysTable(Text text) {
-    return text.feed().delimiter() != null || CSV.isOn(text) || TSV.isOn(text);
+    return text.feed().layout().describesCsv() || CSV.isOn(text) || TSV.isOn(text);
   }
 
   public static boolean saysJsonLines(Text text) {

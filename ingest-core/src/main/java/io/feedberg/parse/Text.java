@@ -47,7 +47,8 @@ public record Text(Payload payload, Feed feed, Charset charset) {
 
   public static Text of(Payload payload, Feed feed) {
     try {
-      String label = feed.encoding() != null ? feed.encoding() : stated(payload);
+      String configured = feed.layout().encoding();
+      String label = configured != null ? configured : stated(payload);
       String name = Charset.forName(label).name();
       return new Text(payload, feed, Charset.forName(WIDER.getOrDefault(name, name)));
     } catch (IllegalArgumentException | UnsupportedEncodingException e) {

@@ -30,7 +30,7 @@ public enum BodySizeLimit {
     boolean records =
         RECORD_EXTENSIONS.contains(FileNames.extension(fileName))
             || !feed.key().isEmpty()
-            || feed.delimiter() != null;
+            || feed.layout().describesCsv();
     return records && feed.next() == null ? RECORD_FILE : DOCUMENT;
   }
 

@@ -45,6 +45,15 @@ class FeedsFileTest {
                 delimiter: tab
                 quote: none
                 short_rows: pad
+                format: csv
+                escape: backslash
+                header: none
+                columns: [sku, name]
+                skip_footer: 2
+                null_values: [NULL, n/a]
+                sheet: 2026
+                member: "*.csv"
+                folder_fields: no
                 items: data
                 next: links.next
                 headers: {accept: text/csv}
@@ -63,10 +72,22 @@ class FeedsFileTest {
                 .ignoreChanges(List.of("views", "likes"))
                 .timezone(ZoneId.of("Europe/Berlin"))
                 .dateFormat("dd/MM/yyyy")
-                .encoding("windows-1252")
-                .delimiter('\t')
-                .quote(Feed.NO_QUOTE)
-                .shortRows(Feed.ShortRows.PAD)
+                .layout(
+                    layout ->
+                        layout
+                            .encoding("windows-1252")
+                            .delimiter('\t')
+                            .quote(FileLayout.NO_QUOTE)
+                            .shortRows(FileLayout.ShortRows.PAD)
+                            .format(FileLayout.Format.CSV)
+                            .escape(FileLayout.Escape.BACKSLASH)
+                            .header(FileLayout.NO_HEADER)
+                            .columns(List.of("sku", "name"))
+                            .skipFooter(2)
+                            .nullValues(List.of("NULL", "n/a"))
+                            .sheet("2026")
+                            .member("*.csv")
+                            .folderFields(false))
                 .items("data")
                 .next("links.next")
                 .headers(Map.of("accept", "text/csv", "X-Team", "data"))
@@ -171,5 +192,15 @@ class FeedsFileTest {
     assertThatThrownBy(() -> FeedsFile.NONE.feedFor("ftp://ann:hunter2@a.example/f"))
         .hasMessageContaining("ftp:// is not supported")
         .hasMessageNotContaining("hunter2");
+  }
+
+  @Test
+  void layoutThatCannotWorkIsRefused() {
+    assertThatThrownBy(() -> read("feeds: [{source: a.csv, columns: [a]}]"))
+        .hasMessageContaining("`columns` needs `header`");
+    assertThatThrownBy(() -> read("feeds: [{source: a.csv, header: 0}]"))
+        .hasMessageContaining("from 1");
+    assertThatThrownBy(() -> read("feeds: [{source: a.csv, header: {Accept: text/csv}}]"))
+        .hasMessageContaining("`headers`");
   }
 }

@@ -19,9 +19,24 @@ class SettingsDigestTest {
     assertThat(Feed.class.getRecordComponents())
         .extracting(RecordComponent::getName)
         .containsExactlyInAnyOrder(
-            ("name source key published updated ignoreChanges timezone dateFormat encoding delimiter"
-                    + " quote shortRows decimalMark items next headers username password expectEvery required contract")
+            ("name source key published updated ignoreChanges timezone dateFormat layout order settle"
+                    + " decimalMark items next headers username password expectEvery required contract")
                 .split(" "));
+    assertThat(FileLayout.class.getRecordComponents())
+        .extracting(RecordComponent::getName)
+        .containsExactlyInAnyOrder(
+            ("format encoding delimiter quote escape shortRows header columns skipFooter nullValues"
+                    + " sheet member folderFields")
+                .split(" "));
+  }
+
+  @Test
+  void laterSettingCountsOnlyWhereItIsSet() {
+    String released =
+        Checksum.of("[[], null, null, [], Z, null, null, null, \", REJECT, null, null, null]null");
+    assertThat(SettingsDigest.ofReading(Feed.from("-").build())).isEqualTo(released);
+    assertThat(SettingsDigest.ofReading(Feed.from("-").layout(l -> l.skipFooter(1)).build()))
+        .isNotEqualTo(released);
   }
 
   private static Feed feedWith(String secret) {

@@ -8,6 +8,7 @@ import static io.feedberg.conform.Samples.posts;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.feedberg.config.Feed;
 import io.feedberg.config.FeedException;
 import io.feedberg.config.Window;
 import io.feedberg.conform.Field.Placement;
@@ -16,6 +17,7 @@ import io.feedberg.parse.Entry;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Test;
 
@@ -260,5 +262,39 @@ class ConformerTest {
     assertThat(result.published())
         .containsExactly(
             "2026-04-03T00:00:00Z", "2026-04-03T09:30:00Z", "2026-04-03T00:00:00Z", "null", "null");
+  }
+
+  @Test
+  void equalRecordsAreTwoRowsAndTheFirstKeepsItsId() {
+    Feed.Builder whole = feed().key(List.of("*"));
+    String id = conform(csv("payee;amount", "Ferry;4.50"), whole).ids().get(0);
+    assertThat(
+            conform(csv("payee;amount", "Ferry;4.50", "Tram;2", "Ferry;4.50", "Ferry;4.50"), whole)
+                .ids())
+        .containsSubsequence(id, id + "-2", id + "-3")
+        .doesNotHaveDuplicates();
+  }
+
+  @Test
+  void equalRecordsAreCountedBeyondWhatTheHeapHolds() {
+    Occurrences occurrences = new Occurrences();
+    assertThat(new Random(1).longs(500_000).map(occurrences::add).sum()).isEqualTo(500_000);
+    assertThat(new Random(1).longs(500_000).map(occurrences::add).sum()).isEqualTo(1_000_000);
+  }
+
+  @Test
+  void partOfAKeyMayBeEmptyButNotAllOfIt() {
+    Samples.Result result =
+        conform(csv("a;b;n", "x;;1", ";x;2", ";;3"), feed().key(List.of("a", "b")));
+    assertThat(result.ids()).containsExactly("[\"x\",\"\"]", "[\"\",\"x\"]");
+    assertThat(result.rejects())
+        .extracting(Reject::reason)
+        .containsExactly("none of the key fields a, b has a value");
+  }
+
+  @Test
+  void partOfAKeyThatNoRecordHasFailsTheDocument() {
+    assertThatThrownBy(() -> conform(json("a=x;n=1", "a=x;n=2"), feed().key(List.of("a", "b"))))
+        .hasMessageContaining("key names b");
   }
 }

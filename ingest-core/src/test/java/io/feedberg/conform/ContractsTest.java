@@ -95,7 +95,7 @@ class ContractsTest {
   void valueOfAnotherTypeBreaksTheContract(String type, String text) {
     assertThatThrownBy(() -> conform(csv("id;v", "1;" + text), typed(type)))
         .isInstanceOf(ContractException.class)
-        .hasMessage(
+        .hasMessageStartingWith(
             "row 2: v is \"%s\", but the contract expects %s",
             text, Types.fromPrimitiveString(type));
   }

@@ -1,7 +1,7 @@
 package io.feedberg.parse.records;
 
-import io.feedberg.config.Feed;
 import io.feedberg.config.FeedException;
+import io.feedberg.config.FileLayout;
 import io.feedberg.config.Names;
 import io.feedberg.parse.Document;
 import io.feedberg.parse.Entry;
@@ -145,7 +145,8 @@ public final class CsvRecords implements Document.Records {
     if (row.width() > widest || row.cells().size() > header.width()) {
       return cellCount(row) + "; a value with the delimiter in it needs quotes";
     }
-    if (row.width() < header.cells().size() && text.feed().shortRows() == Feed.ShortRows.REJECT) {
+    if (row.width() < header.cells().size()
+        && text.feed().layout().shortRows() == FileLayout.ShortRows.REJECT) {
       return cellCount(row) + "; if it is not cut short, set `short_rows: pad`";
     }
     for (int column : unnamed) {

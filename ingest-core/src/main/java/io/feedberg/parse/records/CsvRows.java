@@ -42,7 +42,7 @@ final class CsvRows extends AbstractBaseCsvCallbackHandler<CsvRow> {
       Iterator<CsvRow> rows =
           CsvReader.builder()
               .fieldSeparator(delimiter)
-              .quoteCharacter(text.feed().quote())
+              .quoteCharacter(text.feed().layout().quote())
               .trimWhitespacesAroundQuotes(true)
               .allowExtraFields(true)
               .allowMissingFields(true)

@@ -21,7 +21,7 @@ final class Delimiters {
   private Delimiters() {}
 
   static CsvLayout layoutOf(Text text) {
-    Character configured = text.feed().delimiter();
+    Character configured = text.feed().layout().delimiter();
     if (configured != null) {
       return CsvLayout.of(text, configured);
     }

@@ -59,7 +59,7 @@ class EncodingsTest {
 
   @Test
   void theSettingOverridesWhatIsStated() {
-    Feed feed = FEED.toBuilder().encoding("windows-1252").build();
+    Feed feed = FEED.toBuilder().layout(l -> l.encoding("windows-1252")).build();
     assertThat(title(declaration("UTF-8"), "windows-1252", "text/xml; charset=utf-8", feed))
         .isEqualTo(TITLE);
   }

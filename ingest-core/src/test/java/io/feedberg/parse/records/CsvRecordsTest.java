@@ -9,7 +9,7 @@ import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.feedberg.config.Feed;
+import io.feedberg.config.FileLayout;
 import io.feedberg.config.Limits;
 import io.feedberg.parse.Document;
 import io.feedberg.parse.Entry;
@@ -126,7 +126,7 @@ class CsvRecordsTest {
   void ambiguousDelimiterIsSettledByTheSetting() {
     String text = "a,b;c\n1,2;3\n";
     assertThatThrownBy(() -> rows(text)).hasMessageContaining("`delimiter`");
-    assertThat(shown(parse("a.csv", text, feed().delimiter(';'))))
+    assertThat(shown(parse("a.csv", text, feed().layout(l -> l.delimiter(';')))))
         .containsExactly("{a_b=[1,2], c=[3]}");
   }
 
@@ -135,7 +135,12 @@ class CsvRecordsTest {
     String text = "id,a\n1,é";
     assertThat(shown(parse("a", ("\uFEFF" + text).getBytes(UTF_16LE), feed())))
         .containsExactly("{id=[1], a=[é]}");
-    assertThat(shown(parse("a", text.getBytes(ISO_8859_1), feed().encoding("windows-1252"))))
+    assertThat(
+            shown(
+                parse(
+                    "a",
+                    text.getBytes(ISO_8859_1),
+                    feed().layout(l -> l.encoding("windows-1252")))))
         .containsExactly("{id=[1], a=[é]}");
     for (byte[] undeclared : List.of(text.getBytes(ISO_8859_1), text.getBytes(UTF_16LE))) {
       assertThatThrownBy(() -> shown(parse("a", undeclared, feed())))
@@ -186,7 +191,7 @@ class CsvRecordsTest {
   @Test
   void latin1MeansWindows1252AsInFeeds() {
     byte[] euro = "id,a\n1,\u0080".getBytes(ISO_8859_1);
-    assertThat(shown(parse("a", euro, feed().encoding("latin1"))))
+    assertThat(shown(parse("a", euro, feed().layout(l -> l.encoding("latin1")))))
         .containsExactly("{id=[1], a=[€]}");
   }
 
@@ -223,7 +228,7 @@ class CsvRecordsTest {
   void quotesArePlainTextWhereTheSettingSaysSo() {
     String text = "id\ta\n1\t\"Tern\" at sea\n";
     assertThatThrownBy(() -> rows(text)).hasMessageContaining("`quote: none`");
-    assertThat(shown(parse("a.tsv", text, feed().quote(Feed.NO_QUOTE))))
+    assertThat(shown(parse("a.tsv", text, feed().layout(l -> l.quote(FileLayout.NO_QUOTE)))))
         .containsExactly("{id=[1], a=[\"Tern\" at sea]}");
   }
 
@@ -231,7 +236,8 @@ class CsvRecordsTest {
   void shortRowsArePaddedWhereTheSettingSaysSo() {
     String text = "id,a,b\n1,x\n2\n3,x,y\n";
     assertThat(rows(text).get(0)).contains("`short_rows: pad`");
-    assertThat(shown(parse("a.csv", text, feed().shortRows(Feed.ShortRows.PAD))))
+    assertThat(
+            shown(parse("a.csv", text, feed().layout(l -> l.shortRows(FileLayout.ShortRows.PAD)))))
         .containsExactly("{id=[1], a=[x], b=[]}", "{id=[2], a=[], b=[]}", "{id=[3], a=[x], b=[y]}");
   }
 
