@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param host with its port, if any
  */
-record TypedUrl(String scheme, String userInfo, String host, String path, List<Parameter> query) {
+public record TypedUrl(
+    String scheme, String userInfo, String host, String path, List<Parameter> query) {
   /** User-info and its {@code @}. A colon that starts no port starts a password, even with a /. */
   static final String USER_INFO = "(?:[^\\s/?#]*@|[^\\s/?#:@\\[]*:(?![\\d$]|[/?#])[^\\s@]*@)";
 
@@ -56,7 +57,8 @@ record TypedUrl(String scheme, String userInfo, String host, String path, List<P
     return scheme.equals("http") || scheme.equals("https");
   }
 
-  static String decoded(String text) {
+  /** Undoes percent-encoding, and leaves a plus sign or a bare percent sign as it is. */
+  public static String decoded(String text) {
     try {
       return URLDecoder.decode(text.replace("+", "%2B"), StandardCharsets.UTF_8);
     } catch (IllegalArgumentException barePercentSign) {

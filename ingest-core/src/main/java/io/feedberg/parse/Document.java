@@ -25,7 +25,7 @@ public sealed interface Document {
     Links links();
   }
 
-  /** CSV, TSV, JSON Lines, a JSON array, a page of a JSON API, or Parquet. */
+  /** CSV, TSV, JSON Lines, a JSON array, a page of a JSON API, XML, a workbook or Parquet. */
   non-sealed interface Records extends Entries {
     /** The keys of the columns, where the format declares them (CSV, Parquet); otherwise none. */
     default List<String> header() {
@@ -64,7 +64,7 @@ public sealed interface Document {
   /** An OPML list of feeds. */
   record Subscriptions(List<String> urls) implements Document {}
 
-  /** An HTML page that advertises a feed. */
+  /** An HTML page that advertises a feed, or moves on to one. */
   record WebPage(String feedUrl) implements Document {}
 
   /**

@@ -1,6 +1,8 @@
 package io.feedberg.parse;
 
 import io.feedberg.config.FeedException;
+import io.feedberg.config.FileLayout;
+import java.util.HexFormat;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -10,12 +12,16 @@ import java.util.regex.Pattern;
  */
 enum Format {
   MARKUP,
+  XML,
   JSON,
   CSV,
-  PARQUET;
+  PARQUET,
+  WORKBOOK;
 
   /** The magic number, and the first byte of the Thrift structure that always follows it. */
   private static final String PARQUET_START = "PAR1\u0015";
+
+  private static final byte[] COMPOUND_FILE = HexFormat.of().parseHex("d0cf11e0a1b11ae1");
 
   private static final Pattern BRACKETED_HEADER = Pattern.compile("<[\\w ]+>[,;\t|]");
   private static final Pattern JSON_START =
@@ -27,12 +33,31 @@ enum Format {
   private static final Pattern ROOT_TAG =
       Pattern.compile("(?i)<(\\?xml|!doctype|rss|feed|rdf:rdf|opml|html)[\\s>]");
 
+  private static final Pattern WEB_PAGE = Pattern.compile("(?i)\\s*<(!doctype html|html)[\\s>]");
+
+  /** A setting decides, but for a sign-in page, which would pass for a table of one column. */
   static Format of(Text text) {
     String head = text.head();
+    FileLayout.Format stated = text.feed().layout().format();
+    if (stated == null || head.isBlank() || WEB_PAGE.matcher(head).lookingAt()) {
+      return detected(text, head);
+    }
+    return switch (stated) {
+      case CSV, TSV -> CSV;
+      case JSON, JSONL -> JSON;
+      case XML -> XML;
+      case PARQUET -> PARQUET;
+      case XLSX -> WORKBOOK;
+    };
+  }
+
+  private static Format detected(Text text, String head) {
     // Without their NULs, the ASCII letters of UTF-16 can be told even with no byte order mark.
     String start = head.replace("\0", "").replace("\uFEFF", "").stripLeading();
     if (head.startsWith(PARQUET_START)) {
       return PARQUET;
+    } else if (head.startsWith("PK\u0003\u0004")) {
+      return WORKBOOK;
     }
     if (start.startsWith("<")) {
       return Label.saysTable(text) && BRACKETED_HEADER.matcher(start).lookingAt() ? CSV : MARKUP;
@@ -40,7 +65,7 @@ enum Format {
     if (start.isEmpty() && head.length() < Text.HEAD_CHARS) {
       throw new FeedException("the document is empty");
     }
-    refuseOtherFormats(head);
+    refuseOtherFormats(text, head);
     if (hasRootTagAfterJunk(start, text) && !JSON_START.matcher(start).lookingAt()) {
       return MARKUP;
     }
@@ -77,10 +102,10 @@ enum Format {
     return !quoted && !inCell;
   }
 
-  private static void refuseOtherFormats(String head) {
-    if (head.startsWith("PK\u0003\u0004")) {
+  private static void refuseOtherFormats(Text text, String head) {
+    if (text.startsWith(COMPOUND_FILE)) {
       throw new FeedException(
-          "the document is a ZIP archive or an Excel workbook: unpack it, or save it as CSV");
+          "the document is an old .xls workbook, or one with a password: save it as .xlsx without one, or as CSV");
     }
     if (head.startsWith("%PDF-")) {
       throw new FeedException("the document is a PDF, not a feed or a record file");

@@ -1,5 +1,6 @@
 package io.feedberg.parse;
 
+import io.feedberg.config.FileLayout;
 import io.feedberg.source.Payload;
 import java.util.Locale;
 
@@ -31,6 +32,8 @@ public enum Label {
   }
 
   public static boolean saysJsonLines(Text text) {
-    return JSONL.isOn(text) || NDJSON.isOn(text);
+    return text.feed().layout().format() == FileLayout.Format.JSONL
+        || JSONL.isOn(text)
+        || NDJSON.isOn(text);
   }
 }

@@ -11,12 +11,16 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.LineNumberReader;
 import java.io.Reader;
 import java.io.UnsupportedEncodingException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
+import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CodingErrorAction;
+import java.util.Arrays;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.io.ByteOrderMark;
@@ -32,6 +36,10 @@ public record Text(Payload payload, Feed feed, Charset charset) {
   static final int HEAD_CHARS = 8 << 10;
 
   private static final int DECLARATION_BYTES = 1024;
+
+  /** A noncharacter, which no text has. */
+  private static final char BAD_BYTES = '\uFFFE';
+
   private static final Pattern CHARSET_PARAMETER =
       Pattern.compile("(?i)charset *= *[\"']?([a-z0-9][\\w.:-]*)");
 
@@ -86,17 +94,35 @@ public record Text(Payload payload, Feed feed, Charset charset) {
     }
   }
 
-  /** Reading fails at the first bytes that the encoding does not have, so nothing is garbled. */
+  boolean startsWith(byte[] magic) {
+    try (InputStream in = payload.body().open()) {
+      return Arrays.equals(in.readNBytes(magic.length), magic);
+    } catch (IOException e) {
+      throw unreadable(e);
+    }
+  }
+
+  /**
+   * Reading fails at the first bytes that the encoding does not have, so nothing is garbled.
+   * Whoever sets {@code encoding: utf-8} vouches for it, and gets U+FFFD for them.
+   */
   public Reader open() throws IOException {
-    return open(CodingErrorAction.REPORT);
+    return UTF_8.name().equals(feed.layout().encoding()) ? openLossy() : open(Charset::newDecoder);
   }
 
-  /** For telling what the document is, never for text that is stored. */
+  /** For telling what the document is. */
   public Reader openLossy() throws IOException {
-    return open(CodingErrorAction.REPLACE);
+    return open(Text::replacing);
   }
 
-  private Reader open(CodingErrorAction onBadBytes) throws IOException {
+  private static CharsetDecoder replacing(Charset charset) {
+    return charset
+        .newDecoder()
+        .onMalformedInput(CodingErrorAction.REPLACE)
+        .onUnmappableCharacter(CodingErrorAction.REPLACE);
+  }
+
+  private Reader open(Function<Charset, CharsetDecoder> decoder) throws IOException {
     BOMInputStream in =
         BOMInputStream.builder()
             .setInputStream(payload.body().open())
@@ -108,16 +134,44 @@ public record Text(Payload payload, Feed feed, Charset charset) {
                 ByteOrderMark.UTF_32BE)
             .get();
     Charset actual = in.hasBOM() ? Charset.forName(in.getBOMCharsetName()) : charset;
-    return new InputStreamReader(
-        in, actual.newDecoder().onMalformedInput(onBadBytes).onUnmappableCharacter(onBadBytes));
+    return new InputStreamReader(in, decoder.apply(actual));
   }
 
   public FeedException unreadable(IOException cause) {
     return new FeedException(
         cause instanceof CharacterCodingException
-            ? "the text is not valid %s: set `encoding` to the document's own, such as windows-1252"
-                .formatted(charset)
+            ? badBytes()
             : "the document cannot be read: " + cause.getMessage(),
         cause);
+  }
+
+  private String badBytes() {
+    String advice =
+        charset.equals(UTF_8)
+            ? ", or to utf-8 if only a stray byte is bad, which then becomes U+FFFD"
+            : "";
+    return "%sthe text is not valid %s: set `encoding` to the document's own, such as windows-1252%s"
+        .formatted(placeOfBadBytes(), charset, advice);
+  }
+
+  private String placeOfBadBytes() {
+    try (LineNumberReader lines =
+        new LineNumberReader(
+            open(actual -> replacing(actual).replaceWith(String.valueOf(BAD_BYTES))))) {
+      for (int c = lines.read(); c >= 0; c = lines.read()) {
+        if (c == BAD_BYTES) {
+          return "line " + (lines.getLineNumber() + 1) + ": ";
+        }
+      }
+      return "";
+    } catch (IOException e) {
+      return "";
+    }
+  }
+
+  /** The start of a publisher's text, on one line, for a message. */
+  public static String excerpt(String text) {
+    String line = text.strip().lines().findFirst().orElse("");
+    return (line.length() > 60 ? line.substring(0, 60) + "..." : line).replaceAll("\\p{C}", " ");
   }
 }

@@ -13,10 +13,15 @@ import java.util.Set;
  */
 public enum BodySizeLimit {
   DOCUMENT(Limits.DOCUMENT_BYTES, "a document"),
-  RECORD_FILE(Limits.RECORD_FILE_BYTES, "a record file");
+  RECORD_FILE(Limits.RECORD_FILE_BYTES, "a record file"),
+
+  /**
+   * What is called a record file, but is held to a document's limit if it turns out to be markup.
+   */
+  RECORDS_UNLESS_MARKUP(Limits.RECORD_FILE_BYTES, "a record file");
 
   private static final Set<String> RECORD_EXTENSIONS =
-      Set.of("csv", "tsv", "jsonl", "ndjson", "parquet");
+      Set.of("csv", "tsv", "jsonl", "ndjson", "parquet", "xlsx", "zip");
 
   private final long bytes;
   private final String what;
@@ -31,14 +36,22 @@ public enum BodySizeLimit {
         RECORD_EXTENSIONS.contains(FileNames.extension(fileName))
             || !feed.key().isEmpty()
             || feed.layout().describesCsv();
-    return records && feed.next() == null ? RECORD_FILE : DOCUMENT;
+    boolean mayBeXml = feed.items() != null;
+    if (feed.next() != null || !(records || feed.layout().format() != null)) {
+      return DOCUMENT;
+    }
+    return mayBeXml ? RECORD_FILE : RECORDS_UNLESS_MARKUP;
   }
 
-  /** Markup is never a record file, whatever it is called. */
+  /** Refuses a feed or a page that is too large, wherever it was read from. */
+  public static void checkMarkup(long size) {
+    DOCUMENT.check(size);
+  }
+
   BodySizeLimit given(byte[] head) {
     for (char c : new String(head, ISO_8859_1).toCharArray()) {
       if (c > ' ' && c < 0x7f) {
-        return c == '<' ? DOCUMENT : this;
+        return c == '<' && this == RECORDS_UNLESS_MARKUP ? DOCUMENT : this;
       }
     }
     return this;
@@ -46,7 +59,8 @@ public enum BodySizeLimit {
 
   public void check(long size) {
     if (size > bytes) {
-      String advice = this == DOCUMENT ? " (if it is a record file, set `key`)" : "";
+      String advice =
+          this == DOCUMENT ? " (if it is a record file, set `key`, and for XML `items`)" : "";
       throw new FeedException(
           "larger than " + (bytes >> 20) + " MiB, the limit for " + what + advice);
     }

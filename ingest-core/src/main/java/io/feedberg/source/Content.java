@@ -3,6 +3,7 @@ package io.feedberg.source;
 import io.feedberg.config.Checksum;
 import io.feedberg.config.FeedException;
 import io.feedberg.config.Limits;
+import java.io.EOFException;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,15 +13,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.LongConsumer;
 import java.util.function.ObjIntConsumer;
-import java.util.zip.GZIPInputStream;
+import java.util.zip.ZipException;
 
 /** A body that has been read to its end, decompressed and hashed, within the limits. */
 public record Content(Payload.Body body, String hash) {
   private static final int BUFFER_BYTES = 16 << 10;
   private static final int HEAD_BYTES = 64;
 
-  /** A gzipped file may be gzipped once more in transit. */
-  private static final int GZIP_LAYERS = 2;
+  /** A compressed file may be compressed once more in transit. */
+  private static final int LAYERS = 2;
 
   /**
    * Reads a stream, which the caller closes.
@@ -28,6 +29,17 @@ public record Content(Payload.Body body, String hash) {
    * @param progress hears how many bytes have arrived so far
    */
   public static Content read(InputStream source, BodySizeLimit sizeLimit, LongConsumer progress)
+      throws IOException {
+    return read(source, sizeLimit, progress, Long.MAX_VALUE);
+  }
+
+  /** Reads an archive's member, which takes so many bytes there and may be compressed itself. */
+  static Content readMember(InputStream member, long packedSize) throws IOException {
+    return read(member, BodySizeLimit.RECORD_FILE, count -> {}, packedSize);
+  }
+
+  private static Content read(
+      InputStream source, BodySizeLimit sizeLimit, LongConsumer progress, long packedSize)
       throws IOException {
     Arrival arrival = new Arrival(source, sizeLimit, progress);
     ReceivedBody body = new ReceivedBody();
@@ -38,13 +50,18 @@ public record Content(Payload.Body body, String hash) {
               sizeLimit,
               (bytes, count) -> {
                 body.append(bytes, count);
-                checkRatio(body.size(), arrival.count);
+                checkRatio(body.size(), Math.min(arrival.count, packedSize));
               });
       // Gzip takes a broken connection between two members for the end. This does not.
       arrival.transferTo(OutputStream.nullOutputStream());
       return new Content(body, hash);
     } catch (IOException | RuntimeException e) {
       body.close();
+      if (e instanceof IOException
+          && !arrival.failed
+          && !(e instanceof ZipException || e instanceof EOFException)) {
+        throw new FeedException("the compressed data is damaged or cut off: " + e.getMessage(), e);
+      }
       throw e;
     }
   }
@@ -56,7 +73,7 @@ public record Content(Payload.Body body, String hash) {
   /** A file that is not compressed stays where it is. */
   public static Content read(Path file) throws IOException {
     try (PushbackInputStream in = new PushbackInputStream(Files.newInputStream(file), HEAD_BYTES)) {
-      if (isGzip(peek(in))) {
+      if (Compression.of(peek(in)) != null) {
         return read(in);
       }
       String hash = hash(in, BodySizeLimit.RECORD_FILE, (bytes, count) -> {});
@@ -82,13 +99,16 @@ public record Content(Payload.Body body, String hash) {
 
   private static PushbackInputStream decompressed(InputStream source) throws IOException {
     PushbackInputStream in = new PushbackInputStream(source, HEAD_BYTES);
-    for (int layer = 0; isGzip(peek(in)); layer++) {
-      if (layer == GZIP_LAYERS) {
-        throw new FeedException("gzipped more than " + GZIP_LAYERS + " times over");
+    for (int layer = 0; ; layer++) {
+      Compression compression = Compression.of(peek(in));
+      if (compression == null) {
+        return in;
+      } else if (layer == LAYERS) {
+        in.close();
+        throw new FeedException("compressed more than " + LAYERS + " times over");
       }
-      in = new PushbackInputStream(new GZIPInputStream(in, BUFFER_BYTES), HEAD_BYTES);
+      in = new PushbackInputStream(compression.open(in), HEAD_BYTES);
     }
-    return in;
   }
 
   private static byte[] peek(PushbackInputStream in) throws IOException {
@@ -97,11 +117,7 @@ public record Content(Payload.Body body, String hash) {
     return head;
   }
 
-  private static boolean isGzip(byte[] head) {
-    return head.length >= 2 && head[0] == 0x1f && head[1] == (byte) 0x8b;
-  }
-
-  private static void checkRatio(long plain, long compressed) {
+  static void checkRatio(long plain, long compressed) {
     if (plain > Limits.RATIO_APPLIES_FROM && plain > compressed * Limits.COMPRESSION_RATIO) {
       throw new FeedException(
           "expands to more than "
@@ -115,6 +131,7 @@ public record Content(Payload.Body body, String hash) {
     private final BodySizeLimit sizeLimit;
     private final LongConsumer progress;
     private long count;
+    private boolean failed;
 
     Arrival(InputStream source, BodySizeLimit sizeLimit, LongConsumer progress) {
       super(source);
@@ -124,7 +141,9 @@ public record Content(Payload.Body body, String hash) {
 
     @Override
     public int read(byte[] bytes, int offset, int length) throws IOException {
+      failed = true;
       int read = in.read(bytes, offset, length);
+      failed = false;
       count += Math.max(read, 0);
       sizeLimit.check(count);
       progress.accept(count);

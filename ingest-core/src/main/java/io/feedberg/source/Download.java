@@ -1,14 +1,17 @@
 package io.feedberg.source;
 
+import io.feedberg.config.Checksum;
 import io.feedberg.config.Secrets;
 import io.feedberg.source.http.Address;
 import io.feedberg.source.http.Referrer;
 import java.net.URI;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One document's bytes, and what is known of where they came from. */
 public final class Download implements AutoCloseable {
   private final String fileName;
+  private final Map<String, String> folderFields;
   private final Content content;
   private final Referrer referrer;
   private final @Nullable String contentType;
@@ -22,7 +25,19 @@ public final class Download implements AutoCloseable {
       @Nullable String contentType,
       Validators validators,
       @Nullable String nextLink) {
+    this(fileName, Map.of(), content, referrer, contentType, validators, nextLink);
+  }
+
+  private Download(
+      String fileName,
+      Map<String, String> folderFields,
+      Content content,
+      Referrer referrer,
+      @Nullable String contentType,
+      Validators validators,
+      @Nullable String nextLink) {
     this.fileName = fileName;
+    this.folderFields = folderFields;
     this.content = content;
     this.referrer = referrer;
     this.contentType = contentType;
@@ -30,20 +45,44 @@ public final class Download implements AutoCloseable {
     this.nextLink = nextLink;
   }
 
-  public static Download ofFile(String fileName, Content content, Referrer referrer) {
-    return new Download(fileName, content, referrer, null, Validators.NONE, null);
+  /** A file, by its path within the folder that it was found in. */
+  public static Download ofFile(String path, Content content, Referrer referrer) {
+    return new Download(
+        FileNames.lastPart(path),
+        FileNames.folderFields(path),
+        content,
+        referrer,
+        null,
+        Validators.NONE,
+        null);
   }
 
   public Payload payload(Secrets secrets) {
     Address address = address();
     URI base = address == null ? null : address.withoutSecrets(secrets);
     return new Payload(
-        secrets.redact(FileNames.withoutGz(fileName)), base, contentType, content.body());
+        secrets.redact(FileNames.withoutCompression(fileName)),
+        base,
+        contentType,
+        content.body(),
+        folderFields);
   }
 
-  /** A hash of the decompressed bytes. */
+  /**
+   * A hash of the decompressed bytes and the folders' fields, since two partitions may be alike.
+   */
   public String hash() {
-    return content.hash();
+    return folderFields.isEmpty()
+        ? content.hash()
+        : content.hash() + Checksum.of(folderFields.toString());
+  }
+
+  Referrer referrer() {
+    return referrer;
+  }
+
+  Payload.Body body() {
+    return content.body();
   }
 
   public Validators validators() {

@@ -1,6 +1,11 @@
 package io.feedberg.source;
 
+import io.feedberg.config.Names;
+import io.feedberg.config.TypedUrl;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 
 /** What a file's name says about whether it is meant to be loaded. */
@@ -21,6 +26,9 @@ public final class FileNames {
       Set.of("README", "LICENSE", "LICENCE", "NOTICE", "COPYING", "_SUCCESS");
 
   private static final Set<String> DESKTOP_LITTER = Set.of("Thumbs.db", "desktop.ini", "__MACOSX");
+
+  private static final Set<String> COMPRESSED = Set.of("gz", "zst", "zstd", "bz2");
+  private static final String NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__";
 
   private FileNames() {}
 
@@ -61,14 +69,31 @@ public final class FileNames {
     return path.substring(path.lastIndexOf('/') + 1);
   }
 
-  static String withoutGz(String name) {
-    return name.regionMatches(true, name.length() - 3, ".gz", 0, 3)
-        ? name.substring(0, name.length() - 3)
+  /** What the folders of a path say, where they are named as Hive and Spark name partitions. */
+  static Map<String, String> folderFields(String path) {
+    Map<String, String> fields = new LinkedHashMap<>();
+    String[] parts = path.split("/", -1);
+    for (String folder : Arrays.asList(parts).subList(0, parts.length - 1)) {
+      int sign = folder.indexOf('=');
+      if (sign > 0) {
+        String value = TypedUrl.decoded(folder.substring(sign + 1));
+        fields.put(
+            Names.of(TypedUrl.decoded(folder.substring(0, sign))),
+            value.equals(NULL_PARTITION) ? "" : value);
+      }
+    }
+    return fields;
+  }
+
+  static String withoutCompression(String name) {
+    int dot = name.lastIndexOf('.');
+    return dot >= 0 && COMPRESSED.contains(name.substring(dot + 1).toLowerCase(Locale.ROOT))
+        ? name.substring(0, dot)
         : name;
   }
 
   static String extension(String path) {
-    String name = withoutGz(lastPart(path));
+    String name = withoutCompression(lastPart(path));
     int dot = name.lastIndexOf('.');
     return dot < 0 ? "" : name.substring(dot + 1).toLowerCase(Locale.ROOT);
   }

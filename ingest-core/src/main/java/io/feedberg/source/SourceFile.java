@@ -1,6 +1,8 @@
 package io.feedberg.source;
 
+import java.nio.file.Path;
 import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 /** A file that has been found but not yet read. */
 public interface SourceFile {
@@ -9,6 +11,11 @@ public interface SourceFile {
 
   /** A source that leads to this file alone. */
   String source();
+
+  /** Where it lies, if it can be read in place. */
+  default @Nullable Path localPath() {
+    return null;
+  }
 
   Instant modified();
 

@@ -6,6 +6,7 @@ import io.feedberg.parse.Document;
 import io.feedberg.parse.Text;
 import io.feedberg.parse.posts.markup.Markup;
 import io.feedberg.parse.posts.markup.Part;
+import io.feedberg.source.BodySizeLimit;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -23,6 +24,7 @@ public final class XmlFeeds {
    * @throws FeedException if it is none of those, or is a page that advertises no feed
    */
   public static Document parse(Text text) {
+    BodySizeLimit.checkMarkup(text.payload().body().size());
     try {
       Part.Root root = rootOf(text);
       return switch (root.kind()) {

@@ -1,50 +1,111 @@
 package io.feedberg.parse.records;
 
+import io.feedberg.config.Feed;
 import io.feedberg.config.FeedException;
+import io.feedberg.config.FileLayout;
 import io.feedberg.config.Limits;
 import io.feedberg.parse.Label;
 import io.feedberg.parse.Text;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import java.util.function.ToIntFunction;
+import java.util.Objects;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How the start of a file reads with one delimiter: where its header is, and what lies below.
+ * How the start of a table reads: where its header is, and what lies below.
  *
- * @param namesKey whether the header has one of the feed's key fields, which leaves no doubt
+ * @param header for a table without one, its names as row 0
+ * @param namesKey whether the header has one of the feed's key fields
  * @param body the first rows below the header
+ * @param doubt why the header may be another row, or none
  */
-record CsvLayout(char delimiter, CsvRow header, boolean namesKey, List<CsvRow> body) {
-  private static final int SAMPLE_ROWS = 200;
-
-  /** Excel's way of stating the delimiter, on the first line. */
-  static final Pattern SEP_LINE = Pattern.compile("(?i)\"?sep=([^\r\n\"])\"?\\1*[\r\n]");
-
+record CsvLayout(
+    CsvSource source,
+    FileLayout settings,
+    CsvRow header,
+    boolean namesKey,
+    List<CsvRow> body,
+    @Nullable String doubt) {
+  static final int SAMPLE_ROWS = 200;
   private static final Pattern UNIT = Pattern.compile("\\D{1,12}");
   private static final Pattern SENTENCE = Pattern.compile("(\\S+ ){5}|\\w [^.]*[.!]$");
 
   /**
    * Reads the first rows.
    *
-   * @throws FeedException if not even one can be read with this delimiter
+   * @throws FeedException if not even one can be read
    */
-  static CsvLayout of(Text text, char delimiter) {
-    List<CsvRow> rows = sample(text, delimiter);
-    KeyNames key = KeyNames.of(text.feed());
-    int index = keyedHeader(rows, key);
-    boolean namesKey = index >= 0;
-    if (!namesKey) {
-      index = likelyHeader(rows);
+  static CsvLayout of(CsvSource source, Feed feed) {
+    FileLayout settings = feed.layout();
+    List<CsvRow> rows = sample(source, settings);
+    Integer stated = settings.header();
+    if (stated != null && stated == FileLayout.NO_HEADER) {
+      return new CsvLayout(source, settings, standInHeader(rows, settings), false, rows, null);
+    }
+    HeaderSearch search = stated == null ? new HeaderSearch(rows, feed) : null;
+    int index = search == null ? 0 : search.index();
+    CsvRow header = rows.get(index);
+    String doubt = search == null ? null : search.doubt();
+    if (stated != null && header.number() != stated) {
+      doubt =
+          "`header: %d` names an empty row; the next with values is row %d"
+              .formatted(stated, header.number());
     }
     return new CsvLayout(
-        delimiter, rows.get(index), namesKey, rows.subList(index + 1, rows.size()));
+        source,
+        settings,
+        header,
+        KeyNames.of(feed).isIn(header),
+        rows.subList(index + 1, rows.size()),
+        doubt);
+  }
+
+  private static CsvRow standInHeader(List<CsvRow> rows, FileLayout settings) {
+    List<String> names = settings.columns();
+    if (names.isEmpty()) {
+      int width =
+          settings.shortRows() == FileLayout.ShortRows.PAD
+              ? rows.stream().mapToInt(CsvRow::width).max().orElseThrow()
+              : CsvRow.usual(rows, CsvRow::width);
+      names =
+          IntStream.range(0, Math.min(width, Limits.FIELDS + 1))
+              .mapToObj(CsvLayout::unnamed)
+              .toList();
+    }
+    return new CsvRow(0, names, names.size(), null);
+  }
+
+  static String unnamed(int column) {
+    return "column_" + (column + 1);
+  }
+
+  /** What a column is called, by the setting or else by the header; empty for no name. */
+  String nameOf(int column) {
+    return column < settings.columns().size()
+        ? settings.columns().get(column)
+        : header.cell(column);
+  }
+
+  /** Fails unless the header is certain, and fits the names that stand in for it. */
+  void checkHeader() {
+    int names = settings.columns().size();
+    if (header.fault() != null) {
+      throw new FeedException("the header cannot be read: " + header.fault());
+    } else if (doubt != null) {
+      throw new FeedException(doubt);
+    } else if (names > 0 && (names < header.cells().size() || names > header.width())) {
+      throw new FeedException(
+          "`columns` has %d names, but the header has %d".formatted(names, header.cells().size()));
+    }
+  }
+
+  /** Whether no row is as wide as the header, though they split into cells. */
+  boolean hasOnlyMisfits() {
+    return splits()
+        && body.stream().noneMatch(this::isRegular)
+        && body.stream().anyMatch(row -> row.width() > 1);
   }
 
   boolean splits() {
@@ -59,7 +120,7 @@ record CsvLayout(char delimiter, CsvRow header, boolean namesKey, List<CsvRow> b
 
   /** The width of most rows, which is more than the header's if each ends in a delimiter. */
   int usualWidth() {
-    return Math.max(header.width(), usual(body, CsvRow::width));
+    return Math.max(header.width(), CsvRow.usual(body, CsvRow::width));
   }
 
   /** How many cells of a row can have a value. A spreadsheet may pad it with thousands more. */
@@ -69,20 +130,22 @@ record CsvLayout(char delimiter, CsvRow header, boolean namesKey, List<CsvRow> b
 
   /** The columns to load: those with a name, and those without one that hold values. */
   int[] columns() {
-    return IntStream.range(0, span())
-        .filter(i -> !header.cell(i).isEmpty() || holdsValues(i))
-        .toArray();
+    return IntStream.range(0, span()).filter(i -> !nameOf(i).isEmpty() || holdsValues(i)).toArray();
   }
 
   /** Whether the first row has only short words or signs, each over a column of figures. */
   boolean startsWithUnits() {
-    if (body.size() < 3 || body.get(0).filled() < 2) {
+    if (header.number() == 0 || body.size() < 3 || body.get(0).filled() < 2) {
       return false;
     }
     CsvRow first = body.get(0);
     return IntStream.range(0, first.cells().size())
         .filter(column -> !first.cell(column).isEmpty())
-        .allMatch(column -> UNIT.matcher(first.cell(column)).matches() && holdsFigures(column));
+        .allMatch(column -> isUnit(first.cell(column)) && holdsFigures(column));
+  }
+
+  private boolean isUnit(String cell) {
+    return UNIT.matcher(cell).matches() && !settings.nullValues().contains(cell);
   }
 
   private boolean holdsFigures(int column) {
@@ -105,7 +168,8 @@ record CsvLayout(char delimiter, CsvRow header, boolean namesKey, List<CsvRow> b
   }
 
   private boolean isRegular(CsvRow row) {
-    return row.width() >= header.cells().size() && row.cells().size() <= header.width();
+    boolean padded = settings.shortRows() == FileLayout.ShortRows.PAD && row.width() > 1;
+    return (padded || row.width() >= header.cells().size()) && row.cells().size() <= header.width();
   }
 
   private boolean holdsValues(int column) {
@@ -113,14 +177,17 @@ record CsvLayout(char delimiter, CsvRow header, boolean namesKey, List<CsvRow> b
         .anyMatch(row -> row.width() <= header.width() && !row.cell(column).isEmpty());
   }
 
-  private static List<CsvRow> sample(Text text, char delimiter) {
+  private static List<CsvRow> sample(CsvSource source, FileLayout settings) {
     List<CsvRow> rows = new ArrayList<>();
     EntrySize size = new EntrySize();
+    int first = Objects.requireNonNullElse(settings.header(), 0);
     try {
-      CsvRows.scan(
-          text,
-          delimiter,
+      source.scanAboveFooter(
+          settings,
           row -> {
+            if (row.number() < first) {
+              return true;
+            }
             rows.add(row);
             int chars = row.cells().stream().mapToInt(String::length).sum();
             return size.admits(chars) && rows.size() < SAMPLE_ROWS;
@@ -131,69 +198,13 @@ record CsvLayout(char delimiter, CsvRow header, boolean namesKey, List<CsvRow> b
         throw e;
       }
     }
-    if (!rows.isEmpty() && SEP_LINE.matcher(text.head()).lookingAt()) {
-      rows.remove(0);
-    }
+
     if (rows.isEmpty()) {
-      throw new FeedException("the document is empty: it has no header");
+      throw new FeedException(
+          first > 1 || settings.skipFooter() != null
+              ? "the document has no rows between those that `header` and `skip_footer` leave out"
+              : "the document is empty: it has no header");
     }
     return rows;
-  }
-
-  /** A title may have the key's name in it too, but it is narrower than the header. */
-  private static int keyedHeader(List<CsvRow> rows, KeyNames key) {
-    int extent = usual(rows, row -> row.cells().size());
-    int first = -1;
-    for (int i = 0; i < rows.size(); i++) {
-      List<String> cells = rows.get(i).cells();
-      if (cells.stream().anyMatch(cell -> isName(cell) && key.includes(cell))) {
-        if (cells.size() >= extent) {
-          return i;
-        }
-        first = first < 0 ? i : first;
-      }
-    }
-    return first;
-  }
-
-  private static boolean isName(String cell) {
-    return !cell.isEmpty() && cell.length() < 200;
-  }
-
-  /** The first row that spans the table and is not a caption. */
-  private static int likelyHeader(List<CsvRow> rows) {
-    List<CsvRow> split = rows.stream().filter(row -> row.cells().size() > 1).toList();
-    int extent = usual(split, row -> row.cells().size());
-    int filled = usual(split, CsvRow::filled);
-    for (int i = 0; i < rows.size(); i++) {
-      CsvRow row = rows.get(i);
-      CsvRow below = i + 1 < rows.size() ? rows.get(i + 1) : null;
-      if (row.cells().size() >= extent && 2 * row.filled() >= filled && !isCaption(row, below)) {
-        return i;
-      }
-    }
-    return 0;
-  }
-
-  /** As in {@code Exported:, 2026-03-01}, or a line with a date that is set off from the table. */
-  private static boolean isCaption(CsvRow row, @Nullable CsvRow below) {
-    if (below == null || below.cells().stream().anyMatch(CsvRow::isNumber)) {
-      return false;
-    }
-    boolean setOff = below.number() > row.number() + 1;
-    boolean dated = row.cells().stream().anyMatch(cell -> cell.matches("(?s).*\\d{4}.*"));
-    return row.cell(0).startsWith("# ")
-        || (row.cell(0).endsWith(":") && dated)
-        || (setOff && dated);
-  }
-
-  /** The commonest measure, and the largest of those that are equally common. */
-  private static int usual(List<CsvRow> rows, ToIntFunction<CsvRow> measure) {
-    Map<Integer, Long> counts =
-        rows.stream().collect(Collectors.groupingBy(measure::applyAsInt, Collectors.counting()));
-    Comparator<Map.Entry<Integer, Long>> byCount = Map.Entry.comparingByValue();
-    return counts.isEmpty()
-        ? 0
-        : Collections.max(counts.entrySet(), byCount.thenComparing(Map.Entry::getKey)).getKey();
   }
 }

@@ -1,10 +1,12 @@
 package io.feedberg.parse.records;
 
+import io.feedberg.config.Feed;
 import io.feedberg.config.FeedException;
 import io.feedberg.config.FileLayout;
 import io.feedberg.config.Names;
 import io.feedberg.parse.Document;
 import io.feedberg.parse.Entry;
+import io.feedberg.parse.Label;
 import io.feedberg.parse.Text;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -22,51 +24,54 @@ public final class CsvRecords implements Document.Records {
   /** No column has this key, since a name never starts with an underscore. */
   private static final String STRAY_CELLS = "_cells";
 
-  private static final int FOOTER_ROWS = 10;
-
-  private final Text text;
-  private final char delimiter;
+  private final Feed feed;
+  private final CsvLayout layout;
   private final CsvRow header;
   private final @Nullable CsvRow units;
   private final int widest;
   private final int[] loaded;
   private final int[] unnamed;
   private final Header columns;
-  private final Set<String> headings;
 
-  private CsvRecords(Text text, CsvLayout layout) {
-    this.text = text;
-    delimiter = layout.delimiter();
+  CsvRecords(CsvLayout layout, Feed feed) {
+    layout.checkHeader();
+    this.feed = feed;
+    this.layout = layout;
     header = layout.header();
     units = layout.startsWithUnits() ? layout.body().get(0) : null;
     widest = layout.usualWidth();
     loaded = layout.columns();
     unnamed =
         IntStream.range(0, layout.span()).filter(i -> Arrays.binarySearch(loaded, i) < 0).toArray();
-    columns = new Header(names());
-    headings = header.cells().stream().filter(cell -> !cell.isEmpty()).collect(Collectors.toSet());
+    columns = new Header(names(), Arrays.stream(loaded).mapToObj(layout::nameOf).toList());
   }
 
   /** Finds the delimiter and the header. */
   public static Document.Records open(Text text) {
     CsvLayout layout = Delimiters.layoutOf(text);
-    if (layout.header().fault() != null) {
-      throw new FeedException("the header cannot be read: " + layout.header().fault());
+    if (!layout.namesKey()
+        && layout.doubt() == null
+        && layout.hasOnlyMisfits()
+        && Label.saysTable(text)) {
+      throw new FeedException(misfits(layout));
     }
-    if (!layout.isTable(text)) {
+    if (layout.header().fault() == null && !layout.isTable(text)) {
       throw new FeedException(
-          "the document is plain text, not a feed or a record file (for a table, set `delimiter`"
-              + " and `key`); it starts \""
-              + opening(text)
+          "the document is plain text, not a feed or a record file (for a table, set `format: csv`,"
+              + " `delimiter`, `header` or `key`); it starts \""
+              + Text.excerpt(text.head())
               + "\"");
     }
-    if (!layout.namesKey() && HeaderLikeness.isRecord(layout.header(), layout.body())) {
-      throw new FeedException(
-          ("the file has no header: row %d has values where the columns' names should be"
-                  + " (if those are the names, set `key` to one of them)")
-              .formatted(layout.header().number()));
-    }
-    return new CsvRecords(text, layout);
+    return new CsvRecords(layout, text.feed());
+  }
+
+  private static String misfits(CsvLayout layout) {
+    CsvRow header = layout.header();
+    return header.number() == 0
+        ? "no row has the %d cells that `columns` names: check it and `delimiter`, or set `short_rows: pad`"
+            .formatted(header.width())
+        : "no row has the %d cells of row %d: if that is a title, set `header` to the header's row; if rows leave off their last cells, set `short_rows: pad`"
+            .formatted(header.cells().size(), header.number());
   }
 
   @Override
@@ -75,54 +80,32 @@ public final class CsvRecords implements Document.Records {
   }
 
   @Override
-  public void scan(Predicate<Entry> visitor) {
-    Body body = new Body(visitor);
-    CsvRows.scan(text, delimiter, row -> isFurniture(row) || body.add(row));
-    body.end();
+  public Map<String, String> headings() {
+    return columns.headings();
   }
 
-  /** Holds back totals and the notes below them, until it is known whether they end the file. */
-  private final class Body {
-    private final Predicate<Entry> visitor;
-    private final List<CsvRow> held = new ArrayList<>();
-    private long records;
+  @Override
+  public boolean hasLocalNumbers() {
+    return layout.source() instanceof DelimitedText;
+  }
 
-    Body(Predicate<Entry> visitor) {
-      this.visitor = visitor;
-    }
-
-    boolean add(CsvRow row) {
-      boolean isNote = !held.isEmpty() && held.size() < FOOTER_ROWS && row.filled() == 1;
-      if (!isNote && !held.isEmpty() && !release()) {
-        return false;
-      }
-      if (isNote || sumsUp(row)) {
-        return held.add(row);
-      }
-      records++;
-      return visitor.test(entry(row));
-    }
-
-    private boolean sumsUp(CsvRow row) {
-      return row.readsLikeTotals() || row.isTrailerAfter(records);
-    }
-
-    private boolean release() {
-      records += held.size();
-      boolean wanted = held.stream().allMatch(row -> visitor.test(entry(row)));
-      held.clear();
-      return wanted;
-    }
-
-    void end() {
-      held.replaceAll(
-          row -> {
-            String kind = sumsUp(row) ? "a line of totals" : "a note";
-            String fault = "it is " + kind + " below the table, not a record";
-            return new CsvRow(row.number(), row.cells(), row.width(), fault);
-          });
-      release();
-    }
+  @Override
+  public void scan(Predicate<Entry> visitor) {
+    Footer footer = new Footer(layout, row -> visitor.test(entry(row)));
+    LaterHeaders laterHeaders = new LaterHeaders(layout);
+    Predicate<CsvRow> loads = row -> misfit(row) == null;
+    layout
+        .source()
+        .scanAboveFooter(
+            feed.layout(),
+            row -> {
+              if (isHeading(row) || laterHeaders.isRepeat(row)) {
+                return true;
+              }
+              laterHeaders.check(row, loads);
+              return footer.add(row);
+            });
+    footer.end();
   }
 
   private Entry entry(CsvRow row) {
@@ -143,11 +126,15 @@ public final class CsvRecords implements Document.Records {
       return "it is a row of units below the header, not a record";
     }
     if (row.width() > widest || row.cells().size() > header.width()) {
-      return cellCount(row) + "; a value with the delimiter in it needs quotes";
+      return cellCount(row)
+          + (layout.source() instanceof DelimitedText
+              ? "; a value with the delimiter in it needs quotes"
+              : "");
     }
     if (row.width() < header.cells().size()
-        && text.feed().layout().shortRows() == FileLayout.ShortRows.REJECT) {
-      return cellCount(row) + "; if it is not cut short, set `short_rows: pad`";
+        && feed.layout().shortRows() == FileLayout.ShortRows.REJECT) {
+      return cellCount(row)
+          + "; if it is not cut short, set `short_rows: pad`, or for a footer `skip_footer`";
     }
     for (int column : unnamed) {
       if (!row.cell(column).isEmpty()) {
@@ -162,7 +149,7 @@ public final class CsvRecords implements Document.Records {
     return "it has " + cells + " where the header has " + header.cells().size();
   }
 
-  /** An entry that is set aside keeps the cells that have no column, so that none is lost. */
+  /** An entry that is rejected keeps the cells that have no column, so that none is lost. */
   private Map<String, List<String>> withStrays(Map<String, List<String>> fields, CsvRow row) {
     List<String> strays =
         IntStream.range(0, row.cells().size())
@@ -177,56 +164,32 @@ public final class CsvRecords implements Document.Records {
     return all;
   }
 
-  private boolean isFurniture(CsvRow row) {
-    if (row.number() <= header.number() || repeatsHeader(row)) {
-      return true;
-    }
-    if (isAnotherHeader(row)) {
-      throw new FeedException(
-          "row %d is a second header, with other columns than the first: load its part as a file of its own"
-              .formatted(row.number()));
-    }
-    return row.number() == header.number() + 1 && row.isRule();
-  }
-
-  /** Read under the first header, the rows below it would land in the wrong columns. */
-  private boolean isAnotherHeader(CsvRow row) {
-    if (!headings.contains(row.cell(0)) || CsvRow.isNumber(row.cell(0))) {
-      return false;
-    }
-    long known = row.cells().stream().filter(headings::contains).distinct().count();
-    return known > 1 && 4 * known >= 3L * Math.min(row.filled(), headings.size());
-  }
-
-  /** Files that were joined, and printed reports, repeat the header. */
-  private boolean repeatsHeader(CsvRow row) {
-    int last = header.cells().size() - 1;
-    return row.cells().size() == last + 1
-        && row.cell(last).equalsIgnoreCase(header.cell(last))
-        && IntStream.range(0, last)
-            .allMatch(i -> Names.of(row.cell(i)).equals(Names.of(header.cell(i))));
+  private boolean isHeading(CsvRow row) {
+    return row.number() <= header.number() || (row.number() == header.number() + 1 && row.isRule());
   }
 
   /** A column that is only spelled like the key, as {@code _id} beside {@code id}, stands aside. */
   private List<String> names() {
-    KeyNames key = KeyNames.of(text.feed());
+    KeyNames key = KeyNames.of(feed);
     Set<String> keyed =
-        header.cells().stream().filter(key::spells).map(Names::of).collect(Collectors.toSet());
+        Arrays.stream(loaded)
+            .mapToObj(layout::nameOf)
+            .filter(key::spells)
+            .map(Names::of)
+            .collect(Collectors.toSet());
     return Arrays.stream(loaded)
         .mapToObj(
             column -> {
               String name = nameOf(column);
-              return keyed.contains(name) && !key.spells(header.cell(column)) ? name + "_2" : name;
+              return keyed.contains(name) && !key.spells(layout.nameOf(column))
+                  ? name + "_2"
+                  : name;
             })
         .toList();
   }
 
   private String nameOf(int column) {
-    return header.cell(column).isEmpty() ? "column_" + (column + 1) : Names.of(header.cell(column));
-  }
-
-  private static String opening(Text text) {
-    String line = text.head().strip().lines().findFirst().orElse("").replaceAll("\\p{C}", " ");
-    return line.length() > 60 ? line.substring(0, 60) + "..." : line;
+    String written = layout.nameOf(column);
+    return written.isEmpty() ? CsvLayout.unnamed(column) : Names.of(written);
   }
 }

@@ -1,7 +1,12 @@
 package io.feedberg.parse.records;
 
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.function.ToIntFunction;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +19,11 @@ import org.jspecify.annotations.Nullable;
  */
 record CsvRow(long number, List<String> cells, int width, @Nullable String fault) {
   private static final Pattern TOTAL =
-      Pattern.compile("(?i)(grand )?(total[es]?|totaal|sum|summe|gesamt):?");
+      Pattern.compile(
+          "(?i)((grand|sub|net|gross|overall|page)[ -]?)?(total[es]?|totaal|sum|summe|gesamt)"
+              + "( (net|gross|due|amount|(in|ex)cl.*|\\(.*\\)))?:?");
+  private static final Pattern BESIDE_TOTAL =
+      Pattern.compile("(?i)(average|avg|mean|median|count|min|max|tax|vat)( .*)?:?");
   private static final Pattern TRAILER =
       Pattern.compile("(?i)(trailer|trl|eof|(record|row)[ _]?count):?");
   private static final Pattern NUMBER =
@@ -31,14 +40,23 @@ record CsvRow(long number, List<String> cells, int width, @Nullable String fault
 
   /** The word Total, and after it only figures. */
   boolean readsLikeTotals() {
+    return isFiguresAfter(TOTAL);
+  }
+
+  /** What often stands with a total, such as an average or a tax. */
+  boolean readsLikeStatistics() {
+    return isFiguresAfter(BESIDE_TOTAL);
+  }
+
+  private boolean isFiguresAfter(Pattern word) {
     int first = 0;
     while (first < cells.size() && cells.get(first).isEmpty()) {
       first++;
     }
     String label = cell(first);
     return !label.isEmpty()
-        && "TtGgSs".indexOf(label.charAt(0)) >= 0
-        && TOTAL.matcher(label).matches()
+        && Character.isLetter(label.charAt(0))
+        && word.matcher(label).matches()
         && cells.stream().skip(first + 1L).allMatch(cell -> cell.isEmpty() || isNumber(cell));
   }
 
@@ -56,6 +74,30 @@ record CsvRow(long number, List<String> cells, int width, @Nullable String fault
   /** The dashes with which database shells underline a header. */
   boolean isRule() {
     return cells.stream().allMatch(cell -> cell.matches("--[-+]*|-")) && !cell(0).equals("-");
+  }
+
+  /** Whether an empty row lies between it and the row above. */
+  boolean isSetOffFrom(CsvRow above) {
+    return number > above.number + 1;
+  }
+
+  CsvRow withFault(String why) {
+    return new CsvRow(number, cells, width, why);
+  }
+
+  /** What it takes to hold, in characters. */
+  long size() {
+    return cells.stream().mapToLong(cell -> cell.length() + EntrySize.OVERHEAD).sum();
+  }
+
+  /** The commonest measure, and the largest of those that are equally common. */
+  static int usual(List<CsvRow> rows, ToIntFunction<CsvRow> measure) {
+    Map<Integer, Long> counts =
+        rows.stream().collect(Collectors.groupingBy(measure::applyAsInt, Collectors.counting()));
+    Comparator<Map.Entry<Integer, Long>> byCount = Map.Entry.comparingByValue();
+    return counts.isEmpty()
+        ? 0
+        : Collections.max(counts.entrySet(), byCount.thenComparing(Map.Entry::getKey)).getKey();
   }
 
   int filled() {

@@ -4,15 +4,14 @@ import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import io.feedberg.config.FeedException;
+import io.feedberg.config.FileLayout;
 import io.feedberg.config.Limits;
 import io.feedberg.parse.Text;
 import java.io.FilterReader;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.UncheckedIOException;
-import java.util.ArrayList;
 import java.util.Iterator;
-import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -25,24 +24,33 @@ final class CsvRows extends AbstractBaseCsvCallbackHandler<CsvRow> {
     }
   }
 
-  private final TerminatedReader reader;
-  private long number;
-  private List<String> cells = new ArrayList<>();
-  private EntrySize size = new EntrySize();
-  private boolean tooWide;
+  private static final String ADVICE =
+      " (if a quote is written \\\", set `escape: backslash`; if quotes are plain text, `quote: none`)";
 
-  private CsvRows(TerminatedReader reader) {
+  private final TerminatedReader reader;
+  private final @Nullable BackslashReader escapes;
+  private long number;
+  private CsvRowBuilder cells = new CsvRowBuilder(0);
+
+  private CsvRows(TerminatedReader reader, @Nullable BackslashReader escapes) {
     this.reader = reader;
+    this.escapes = escapes;
   }
 
   /** Hands over each row until the visitor returns false. */
   static void scan(Text text, char delimiter, Predicate<CsvRow> visitor) {
-    try (TerminatedReader reader = new TerminatedReader(text.open())) {
-      CsvRows handler = new CsvRows(reader);
+    FileLayout settings = text.feed().layout();
+    try (Reader plain = text.open()) {
+      BackslashReader escapes =
+          settings.escape() == FileLayout.Escape.BACKSLASH
+              ? new BackslashReader(plain, settings.quote(), delimiter)
+              : null;
+      TerminatedReader reader = new TerminatedReader(escapes == null ? plain : escapes);
+      CsvRows handler = new CsvRows(reader, escapes);
       Iterator<CsvRow> rows =
           CsvReader.builder()
               .fieldSeparator(delimiter)
-              .quoteCharacter(text.feed().layout().quote())
+              .quoteCharacter(settings.quote())
               .trimWhitespacesAroundQuotes(true)
               .allowExtraFields(true)
               .allowMissingFields(true)
@@ -62,7 +70,7 @@ final class CsvRows extends AbstractBaseCsvCallbackHandler<CsvRow> {
     try {
       CsvRow row = rows.hasNext() ? rows.next() : null;
       if (row != null && reader.ended) {
-        throw badQuotes("a quote is never closed, so the file may be cut off");
+        throw badQuotes("a quote is never closed, so the file may be cut off" + ADVICE);
       }
       return row;
     } catch (UncheckedIOException e) {
@@ -73,7 +81,8 @@ final class CsvRows extends AbstractBaseCsvCallbackHandler<CsvRow> {
               ? "a cell has more than "
                   + Limits.ENTRY_CHARS
                   + " characters, or a quote is never closed"
-              : "text follows a closing quote; a quote is missing, or one within a cell is not doubled (if quotes are plain text here, set `quote: none`)");
+              : "text follows a closing quote; a quote is missing, or one within a cell is not doubled"
+                  + ADVICE);
     }
   }
 
@@ -84,49 +93,21 @@ final class CsvRows extends AbstractBaseCsvCallbackHandler<CsvRow> {
   @Override
   protected void handleBegin(long startingLineNumber) {
     number++;
-    cells = new ArrayList<>(cells.size());
-    size = new EntrySize();
-    tooWide = false;
+    cells = new CsvRowBuilder(cells.extent());
   }
 
   @Override
   protected void handleField(int index, char[] buffer, int offset, int length, boolean quoted) {
-    int start = offset;
-    int end = offset + length;
-    while (start < end && isPadding(buffer[start])) {
-      start++;
-    }
-    while (start < end && isPadding(buffer[end - 1])) {
-      end--;
-    }
-    if (start == end) {
-      return;
-    }
-    tooWide |= index > Limits.FIELDS;
-    if (!tooWide && size.admits(end - start)) {
-      while (cells.size() < index) {
-        cells.add("");
-      }
-      String cell = new String(buffer, start, end - start);
-      cells.add(quoted ? withUnixLineBreaks(cell) : cell);
+    if (length > 0) {
+      String written = new String(buffer, offset, length);
+      String cell = escapes == null ? written : escapes.unmasked(written);
+      cells.add(index, quoted ? CsvRowBuilder.withUnixLineBreaks(cell) : cell);
     }
   }
 
   @Override
   protected @Nullable CsvRow buildRecord() {
-    String fault = tooWide ? "it has more than " + Limits.FIELDS + " cells" : size.fault();
-    boolean empty = cells.isEmpty() && fault == null && !reader.ended;
-    return empty ? null : new CsvRow(number, cells, getFieldCount(), fault);
-  }
-
-  /** Saving a file on another system must not count as an edit of its rows. */
-  private static String withUnixLineBreaks(String cell) {
-    return cell.indexOf('\r') < 0 ? cell : cell.replace("\r\n", "\n").replace('\r', '\n');
-  }
-
-  /** Also the no-break space of pasted text, and the byte order mark of files that were joined. */
-  private static boolean isPadding(char c) {
-    return c <= ' ' || c == '\u00A0' || c == '\uFEFF';
+    return cells.isEmpty() && !reader.ended ? null : cells.build(number, getFieldCount());
   }
 
   /**

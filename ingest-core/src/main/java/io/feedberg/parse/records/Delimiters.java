@@ -1,6 +1,7 @@
 package io.feedberg.parse.records;
 
 import io.feedberg.config.FeedException;
+import io.feedberg.config.FileLayout;
 import io.feedberg.parse.Label;
 import io.feedberg.parse.Text;
 import java.util.ArrayList;
@@ -22,20 +23,30 @@ final class Delimiters {
 
   static CsvLayout layoutOf(Text text) {
     Character configured = text.feed().layout().delimiter();
-    if (configured != null) {
-      return CsvLayout.of(text, configured);
+    if (text.feed().layout().format() == FileLayout.Format.TSV && configured == null) {
+      return layout(text, '\t');
+    } else if (configured != null) {
+      return layout(text, configured);
     }
-    Matcher stated = CsvLayout.SEP_LINE.matcher(text.head());
+    Matcher stated = DelimitedText.SEP_LINE.matcher(text.head());
     if (stated.lookingAt()) {
-      return CsvLayout.of(text, stated.group(1).charAt(0));
+      return layout(text, stated.group(1).charAt(0));
     }
     List<CsvLayout> layouts = candidates(text);
     CsvLayout best = layouts.get(0);
-    boolean asLabelled = best.delimiter() == '\t' && Label.TSV.isOn(text);
+    boolean asLabelled = delimiterOf(best) == '\t' && Label.TSV.isOn(text);
     if (best.splits() && !asLabelled && layouts.size() > 1) {
       refuseTie(best, layouts.get(1));
     }
     return best;
+  }
+
+  private static CsvLayout layout(Text text, char delimiter) {
+    return CsvLayout.of(new DelimitedText(text, delimiter), text.feed());
+  }
+
+  private static char delimiterOf(CsvLayout layout) {
+    return ((DelimitedText) layout.source()).delimiter();
   }
 
   /** The sort is stable, so a file of one column is read with the first delimiter. */
@@ -45,7 +56,7 @@ final class Delimiters {
     String delimiters = Label.TSV.isOn(text) ? "\t,;|" : ",;\t|";
     for (int i = 0; i < delimiters.length(); i++) {
       try {
-        layouts.add(CsvLayout.of(text, delimiters.charAt(i)));
+        layouts.add(layout(text, delimiters.charAt(i)));
       } catch (CsvRows.BadQuotes e) {
         failures.add(e);
       }
@@ -61,7 +72,7 @@ final class Delimiters {
     if (BEST_FIRST.compare(first, second) == 0) {
       throw new FeedException(
           "the columns may be separated by %s or by %s: set `delimiter`"
-              .formatted(shown(first.delimiter()), shown(second.delimiter())));
+              .formatted(shown(delimiterOf(first)), shown(delimiterOf(second))));
     }
   }
 

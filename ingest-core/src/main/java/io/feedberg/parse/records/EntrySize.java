@@ -8,7 +8,7 @@ final class EntrySize {
   static final String TOO_LARGE = "it has more than " + Limits.ENTRY_CHARS + " characters";
 
   /** Each value takes memory of its own, so millions of tiny ones must count too. */
-  private static final int OVERHEAD = 16;
+  static final int OVERHEAD = 16;
 
   private long chars;
 

@@ -18,10 +18,15 @@ final class Header {
   static final String TOO_MANY = "the document has more than " + Limits.FIELDS + " fields";
 
   private final List<String> keys;
+  private final Map<String, String> headings;
   private final Map<String, Integer> indexes = new HashMap<>();
 
-  /** A repeated name gets a number: {@code note}, {@code note_2}. */
-  Header(List<String> names) {
+  /**
+   * A repeated name gets a number: {@code note}, {@code note_2}.
+   *
+   * @param texts what the file calls each column
+   */
+  Header(List<String> names, List<String> texts) {
     if (names.size() > Limits.FIELDS) {
       throw new FeedException(TOO_MANY);
     }
@@ -37,6 +42,11 @@ final class Header {
       distinct.add(key);
     }
     keys = List.copyOf(distinct);
+    headings = Headings.of(keys, texts);
+  }
+
+  Map<String, String> headings() {
+    return headings;
   }
 
   List<String> keys() {

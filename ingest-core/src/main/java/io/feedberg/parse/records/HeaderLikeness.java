@@ -1,6 +1,7 @@
 package io.feedberg.parse.records;
 
 import io.feedberg.config.Limits;
+import io.feedberg.parse.Placeholders;
 import java.util.Collections;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -35,6 +36,30 @@ final class HeaderLikeness {
       }
     }
     return fits && !countsUp(first);
+  }
+
+  /** Whether a word stands over a column of figures, and no figure is like those below it. */
+  static boolean namesFigures(CsvRow row, List<CsvRow> below) {
+    List<CsvRow> records =
+        below.stream()
+            .filter(other -> other.filled() > 1 || row.filled() == 1)
+            .filter(other -> !other.readsLikeTotals())
+            .toList();
+    boolean names = false;
+    for (int column = 0; column < Math.min(row.cells().size(), Limits.FIELDS); column++) {
+      String cell = row.cell(column);
+      String own = shapeOf(cell);
+      List<String> shapes = shapes(records, column);
+      if (!own.equals(WORDS) && areMostly(own, shapes) && !countsUp(row)) {
+        return false;
+      }
+      names |=
+          own.equals(WORDS)
+              && !cell.isEmpty()
+              && !Placeholders.isUsual(cell)
+              && 4 * Collections.frequency(shapes, WORDS) < shapes.size();
+    }
+    return names;
   }
 
   private static List<String> shapes(List<CsvRow> rows, int column) {

@@ -31,6 +31,11 @@ record KeyNames(List<String> spellings, Set<String> names) {
     return spellings.stream().anyMatch(field::equalsIgnoreCase);
   }
 
+  boolean isIn(CsvRow row) {
+    return row.cells().stream()
+        .anyMatch(cell -> !cell.isEmpty() && cell.length() < 200 && includes(cell));
+  }
+
   boolean includes(String field) {
     return names.contains(Names.of(field));
   }

@@ -24,11 +24,13 @@ import org.apache.parquet.io.RecordReader;
 public final class ParquetRecords implements Document.Records {
   private final Payload payload;
   private final List<String> header;
+  private final Map<String, String> headings;
   private final Map<String, Type.PrimitiveType> types;
 
   private ParquetRecords(Payload payload, ParquetRows rows) {
     this.payload = payload;
     header = rows.keys();
+    headings = rows.headings();
     types = rows.types();
   }
 
@@ -45,6 +47,11 @@ public final class ParquetRecords implements Document.Records {
   @Override
   public List<String> header() {
     return header;
+  }
+
+  @Override
+  public Map<String, String> headings() {
+    return headings;
   }
 
   @Override

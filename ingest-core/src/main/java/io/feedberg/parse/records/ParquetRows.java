@@ -23,6 +23,7 @@ import org.apache.parquet.schema.Type;
 /** Assembles Parquet's rows as entries: each leaf column is a field, with its values in order. */
 final class ParquetRows extends RecordMaterializer<Entry> {
   private final List<String> names = new ArrayList<>();
+  private final List<String> texts = new ArrayList<>();
   private final List<PrimitiveType> types = new ArrayList<>();
   private final GroupConverter root;
   private final Header columns;
@@ -34,8 +35,12 @@ final class ParquetRows extends RecordMaterializer<Entry> {
   ParquetRows(MessageType schema, ParquetExpansion expansion) {
     this.expansion = expansion;
     root = members(schema, "", 0);
-    columns = new Header(names);
+    columns = new Header(names, texts);
     values = noValues();
+  }
+
+  Map<String, String> headings() {
+    return columns.headings();
   }
 
   List<String> keys() {
@@ -74,6 +79,7 @@ final class ParquetRows extends RecordMaterializer<Entry> {
     if (type.isPrimitive()) {
       ParquetValues column = ParquetValues.of(type.asPrimitiveType());
       names.add(key);
+      texts.add(depth == 1 ? type.getName() : "");
       types.add(column.type());
       return new Leaf(names.size() - 1, column);
     }

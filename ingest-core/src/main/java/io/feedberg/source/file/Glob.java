@@ -14,7 +14,7 @@ import java.util.regex.PatternSyntaxException;
  * @param folder the part before them, with its closing slash
  * @param pattern what the paths within that folder must match
  */
-record Glob(String folder, String pattern) {
+public record Glob(String folder, String pattern) {
 
   static boolean isGlob(String path) {
     return firstWildcard(path) >= 0;
@@ -27,6 +27,14 @@ record Glob(String folder, String pattern) {
 
   static Glob everythingUnder(String folder) {
     return new Glob(folder.isEmpty() || folder.endsWith("/") ? folder : folder + "/", "**");
+  }
+
+  /**
+   * Says which of an archive's members to load. A pattern without a slash matches in any folder.
+   */
+  public static Predicate<String> members(String pattern) {
+    return new Glob("", pattern.contains("/") || pattern.equals("**") ? pattern : "**/" + pattern)
+        .selection();
   }
 
   /** How many levels below the folder a match may lie. */

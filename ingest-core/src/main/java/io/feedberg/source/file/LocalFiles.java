@@ -133,6 +133,11 @@ public final class LocalFiles {
     }
 
     @Override
+    public Path localPath() {
+      return path;
+    }
+
+    @Override
     public Instant modified() {
       return attributes.lastModifiedTime().toInstant();
     }
@@ -172,7 +177,7 @@ public final class LocalFiles {
     @Override
     public Download read() {
       try {
-        return Download.ofFile(FileNames.lastPart(name), Content.read(path), Referrer.LOCAL);
+        return Download.ofFile(name, Content.read(path), Referrer.LOCAL);
       } catch (IOException e) {
         throw unreadable(e);
       }

@@ -7,11 +7,13 @@ import static io.feedberg.parse.posts.Samples.parse;
 import static io.feedberg.parse.posts.Samples.rss;
 import static io.feedberg.parse.posts.Samples.titles;
 import static io.feedberg.parse.posts.Samples.values;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.feedberg.config.FeedException;
 import io.feedberg.parse.Document;
+import io.feedberg.parse.Documents;
 import io.feedberg.parse.Entry;
 import java.util.ArrayList;
 import java.util.List;
@@ -128,5 +130,16 @@ class BrokenMarkupTest {
   @Test
   void aClosedChannelShowsThatNoEntryIsMissing() {
     assertThat(only(rss(ONE).replace("</rss>", "")).first(Entry.TITLE)).isEqualTo("One");
+  }
+
+  @Test
+  void itemsWithinAnItemAreEntriesOfTheirOwn() {
+    String xml =
+        "<rss><channel><item><guid>1</guid><item><guid>2</guid><item><guid>3</guid></item></item><item>4 kg</item></item></channel></rss>";
+    Document feed =
+        Documents.parse(Samples.payload("feed", xml.getBytes(UTF_8), null), Samples.FEED);
+    assertThat(Samples.entries(feed))
+        .extracting(entry -> entry.fields().toString())
+        .containsExactly("{guid=[1], item=[4 kg]}", "{guid=[2]}", "{guid=[3]}");
   }
 }

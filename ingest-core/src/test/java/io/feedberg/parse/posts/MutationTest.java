@@ -5,16 +5,36 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.github.luben.zstd.Zstd;
+import io.feedberg.config.Feed;
 import io.feedberg.config.FeedException;
+import io.feedberg.config.FileLayout;
+import io.feedberg.config.Secrets;
 import io.feedberg.conform.Dates;
 import io.feedberg.parse.Document;
 import io.feedberg.parse.Documents;
 import io.feedberg.parse.Entry;
+import io.feedberg.source.Archives;
+import io.feedberg.source.Content;
+import io.feedberg.source.Download;
+import io.feedberg.source.Payload;
+import io.feedberg.source.SourceFile;
+import io.feedberg.source.http.Referrer;
+import io.feedberg.testing.Zips;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.apache.commons.compress.compressors.bzip2.BZip2CompressorOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
@@ -23,7 +43,19 @@ import org.junit.jupiter.api.Timeout;
 class MutationTest {
   private static final int MUTATIONS = Integer.getInteger("mutations", 4_000);
 
-  private record Original(String fileName, String text) {}
+  private record Original(String fileName, String text, Feed feed) {
+    Original(String fileName, String text) {
+      this(fileName, text, FEED);
+    }
+  }
+
+  private static final String SHEET =
+      Zips.row(1, "id", "at", "n")
+          + Zips.row(
+              2,
+              "<c r='A2' t='s'><v>0</v></c>",
+              "<c r='B2' s='2'><v>46083.5</v></c>",
+              "<c r='C2' s='5'><f t='shared' ref='C2:C3' si='0'>B2</f><v>1.5</v></c>");
 
   private static final List<Original> DOCUMENTS =
       List.of(
@@ -69,6 +101,21 @@ class MutationTest {
               "attachments": [{"url": "a.mp3", "size_in_bytes": 3}], "_x": {"y": [1.5e3, null]}}, {"id": "b"}]}"""),
           new Original(
               "stock.csv", "id,name,price\r\n1,\"Rope, \"\"tarred\"\"\",2.50\r\n2,Marée,\r\n"),
+          new Original(
+              "stock.txt",
+              "A|\"6\\\" cleat\"|NULL\nB|a\\|b|3\nEND\n",
+              FEED.toBuilder()
+                  .layout(
+                      l ->
+                          l.header(FileLayout.NO_HEADER)
+                              .escape(FileLayout.Escape.BACKSLASH)
+                              .skipFooter(1)
+                              .nullValues(List.of("NULL")))
+                  .build()),
+          new Original(
+              "stock.xml",
+              "<c xmlns:g='g'><p sku='A'><g:n>Marée <b>&amp;</b></g:n></p><p><![CDATA[x]]></p></c>",
+              FEED.toBuilder().items("/c/p").build()),
           new Original(
               "stock.json", "[{\"id\": 1, \"at\": {\"x\": [1, 2]}}, {\"id\": 2, \"n\": null}]"),
           new Original(
@@ -130,7 +177,9 @@ class MutationTest {
       Original original = pick(DOCUMENTS);
       String damaged = damage(new String(original.text().getBytes(UTF_8), ISO_8859_1));
       try {
-        read(original.fileName(), damaged.getBytes(ISO_8859_1));
+        read(
+            Samples.payload(original.fileName(), damaged.getBytes(ISO_8859_1), null),
+            original.feed());
         read++;
       } catch (FeedException refusal) {
         assertThat(refusal.getMessage()).as(damaged).isNotBlank().doesNotContain("\n");
@@ -156,8 +205,61 @@ class MutationTest {
     assertThat(read).as("dates still read").isBetween(1, MUTATIONS - 1);
   }
 
-  private static void read(String fileName, byte[] bytes) {
-    Document document = Documents.parse(Samples.payload(fileName, bytes, null), FEED);
+  @Test
+  void aDamagedWorkbookGivesEntriesOrARefusalInOneLine() {
+    assertReadOrRefused(
+        () -> {
+          Object[] parts = Zips.workbookParts(SHEET);
+          int part = random.nextBoolean() ? 1 : 1 + 2 * random.nextInt(parts.length / 2);
+          parts[part] = damage((String) parts[part]);
+          return Zips.zip(parts);
+        });
+  }
+
+  @Test
+  void aDamagedArchiveGivesEntriesOrARefusalInOneLine() throws IOException {
+    byte[] csv = "id,n\n1,2\n".repeat(20).getBytes(UTF_8);
+    ByteArrayOutputStream bzip2 = new ByteArrayOutputStream();
+    try (OutputStream out = new BZip2CompressorOutputStream(bzip2)) {
+      out.write(csv);
+    }
+    List<byte[]> archives =
+        List.of(
+            Zips.zip("a.csv", csv, "b/c.csv", csv),
+            Zips.workbook(SHEET),
+            Zstd.compress(csv),
+            bzip2.toByteArray());
+    assertReadOrRefused(() -> damage(new String(pick(archives), ISO_8859_1)).getBytes(ISO_8859_1));
+  }
+
+  private void assertReadOrRefused(Supplier<byte[]> damaged) {
+    int read = 0;
+    for (int i = 0; i < MUTATIONS / 8; i++) {
+      byte[] bytes = damaged.get();
+      try (Download download =
+              Download.ofFile(
+                  "a.csv", Content.read(new ByteArrayInputStream(bytes)), Referrer.LOCAL);
+          Archives archives = new Archives()) {
+        Optional<List<SourceFile>> members =
+            archives.members(download, FEED, Secrets.NONE, Instant.EPOCH);
+        if (members.isEmpty()) {
+          read(download.payload(Secrets.NONE), FEED);
+        }
+        members
+            .orElse(List.of())
+            .forEach(member -> read(member.read().payload(Secrets.NONE), FEED));
+        read++;
+      } catch (FeedException | EOFException refusal) {
+        assertThat(String.valueOf(refusal.getMessage())).isNotBlank().doesNotContain("\n");
+      } catch (IOException | RuntimeException | AssertionError crash) {
+        throw new AssertionError("mutation " + i + ": " + HexFormat.of().formatHex(bytes), crash);
+      }
+    }
+    assertThat(read).as("files still read").isBetween(1, MUTATIONS / 8 - 1);
+  }
+
+  private static void read(Payload payload, Feed feed) {
+    Document document = Documents.parse(payload, feed);
     if (document instanceof Document.Entries) {
       for (Entry entry : Samples.entries(document)) {
         entry.fields().values().forEach(values -> assertThat(values).doesNotContain(""));

@@ -1,10 +1,12 @@
 package io.feedberg.parse.posts;
 
 import static io.feedberg.parse.posts.Samples.parse;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.feedberg.parse.Document;
+import io.feedberg.parse.Documents;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -51,5 +53,13 @@ class OtherMarkupTest {
   @Test
   void otherXmlIsRefusedByItsRoot() {
     assertThatThrownBy(() -> parse("<urlset><url/></urlset>")).hasMessageContaining("<urlset>");
+  }
+
+  @Test
+  void metaRefreshMovesTheFeed() {
+    String page =
+        "<html><meta http-equiv=\"Refresh\" content=\"0; URL='https://new.example/feed?a=1&amp;b'\">";
+    assertThat(Documents.parse(Samples.payload("feed", page.getBytes(UTF_8), null), Samples.FEED))
+        .isEqualTo(new Document.WebPage("https://new.example/feed?a=1&b"));
   }
 }

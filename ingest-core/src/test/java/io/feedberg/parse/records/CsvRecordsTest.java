@@ -106,7 +106,8 @@ class CsvRecordsTest {
   void trailerIsNoRecord(String trailer) {
     assertThat(rows("id,a\nb,2\n" + trailer))
         .containsExactly(
-            "{id=[b], a=[2]}", "row 3: it is a line of totals below the table, not a record");
+            "{id=[b], a=[2]}",
+            "row 3: it is a line of totals below the table, not a record; `skip_footer` leaves it out");
   }
 
   @Test
@@ -170,7 +171,7 @@ class CsvRecordsTest {
         .containsExactly(
             "{id=[Total], a=[1]}",
             "{id=[b], a=[2]}",
-            "row 4: it is a line of totals below the table, not a record");
+            "row 4: it is a line of totals below the table, not a record; `skip_footer` leaves it out");
   }
 
   @ParameterizedTest
@@ -220,8 +221,8 @@ class CsvRecordsTest {
     assertThat(rows("id;a\nb;2\nSumme;2\n;\nPrinted on Monday;\n"))
         .containsExactly(
             "{id=[b], a=[2]}",
-            "row 3: it is a line of totals below the table, not a record",
-            "row 5: it is a note below the table, not a record");
+            "row 3: it is a line of totals below the table, not a record; `skip_footer` leaves it out",
+            "row 5: it is a note below the table, not a record; `skip_footer` leaves it out");
   }
 
   @Test

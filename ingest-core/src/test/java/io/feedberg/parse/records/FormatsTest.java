@@ -79,11 +79,12 @@ class FormatsTest {
   }
 
   @Test
-  void workbookAndBinaryAreNamedAsSuch() {
+  void zipAndBinaryAreNamedAsSuch() {
     byte[] noise = new byte[2000];
     new Random(1).nextBytes(noise);
     assertThatThrownBy(() -> parse("a.csv", noise, feed())).hasMessageContaining("binary");
-    assertThatThrownBy(() -> parse("a.csv", "PK\3\4...", feed())).hasMessageContaining("Excel");
+    assertThatThrownBy(() -> parse("a.csv", "PK\3\4...", feed()))
+        .hasMessageContaining("ZIP file is damaged");
   }
 
   @ParameterizedTest

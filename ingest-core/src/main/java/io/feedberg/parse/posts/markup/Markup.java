@@ -55,7 +55,7 @@ public final class Markup {
   }
 
   /** Templates put blank lines before the XML declaration, where a strict parser allows none. */
-  private static Reader openAtContent(Source source) throws IOException {
+  public static Reader openAtContent(Source source) throws IOException {
     PushbackReader text = new PushbackReader(source.open());
     try {
       int first = text.read();

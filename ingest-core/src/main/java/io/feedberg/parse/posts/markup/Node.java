@@ -162,7 +162,7 @@ public final class Node implements Content {
     return attributes.containsKey(key) ? attributes.remove(key).strip() : "";
   }
 
-  static String textOf(Content piece) {
+  public static String textOf(Content piece) {
     if (piece instanceof Text text) {
       return text.value();
     }

@@ -13,7 +13,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Turns either parser's tags and text into parts, holding no more than one entry at a time. */
-final class Splitter {
+final class Splitter implements StrictParser.Handler {
   private static final int HEADING_CHARS = 1 << 14;
   private static final Set<String> HEADINGS =
       Set.of("link", "atom:link", "generator", "author", "opensearch:startIndex", "outline");
@@ -46,11 +46,13 @@ final class Splitter {
     open.push(new Open("", new Scope(prefixes)));
   }
 
-  boolean wantsMore() {
+  @Override
+  public boolean wantsMore() {
     return !done;
   }
 
-  void open(String written, Map<String, String> attributes) {
+  @Override
+  public void open(String written, Map<String, String> attributes) {
     if (done) {
       return;
     }
@@ -115,7 +117,8 @@ final class Splitter {
     }
   }
 
-  void add(Content text) {
+  @Override
+  public void add(Content text) {
     if (entry != null) {
       entry.add(text);
     } else if (heading != null) {
@@ -124,7 +127,8 @@ final class Splitter {
   }
 
   /** Ends the innermost element, whose end tag was written. */
-  void close() {
+  @Override
+  public void close() {
     // RSS 1.0 has its entries after the channel.
     boolean endsRssChannel =
         open.size() == rootDepth + 1 && open.element().name().equals("channel");
@@ -178,7 +182,7 @@ final class Splitter {
         confirm();
       }
     } else {
-      emit(new Part.Post(node, null));
+      NestedEntries.split(node).forEach(this::emit);
     }
     mayNeedMending = false;
   }
@@ -203,8 +207,8 @@ final class Splitter {
     rootEnded = true;
   }
 
-  /** Ends the text. */
-  void finish() {
+  @Override
+  public void finish() {
     if (kind == Kind.UNKNOWN) {
       emit(new Part.Root(kind, firstElement));
     } else {

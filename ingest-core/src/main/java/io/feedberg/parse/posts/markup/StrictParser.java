@@ -12,7 +12,24 @@ import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
 
 /** Streams well-formed XML through Woodstox. */
-final class StrictParser {
+public final class StrictParser {
+  /** Takes a document's tags and text. Names are as they are written, with their prefixes. */
+  public interface Handler {
+    default boolean wantsMore() {
+      return true;
+    }
+
+    void open(String name, Map<String, String> attributes);
+
+    void add(Content text);
+
+    /** Ends the innermost element. */
+    void close();
+
+    /** Ends the text. */
+    default void finish() {}
+  }
+
   private static final XMLInputFactory FACTORY = factory();
 
   private StrictParser() {}
@@ -31,22 +48,22 @@ final class StrictParser {
     return factory;
   }
 
-  static void parse(Reader text, Splitter splitter) throws XMLStreamException {
+  public static void parse(Reader text, Handler handler) throws XMLStreamException {
     MeteredReader metered = new MeteredReader(text);
     XMLStreamReader xml = FACTORY.createXMLStreamReader(metered);
     try {
-      while (splitter.wantsMore() && xml.hasNext()) {
+      while (handler.wantsMore() && xml.hasNext()) {
         switch (xml.next()) {
           case XMLStreamConstants.START_ELEMENT ->
-              splitter.open(xml.getLocalName(), attributes(xml));
-          case XMLStreamConstants.END_ELEMENT -> splitter.close();
-          case XMLStreamConstants.CHARACTERS -> splitter.add(new Content.Text(xml.getText()));
-          case XMLStreamConstants.CDATA -> splitter.add(new Content.Cdata(xml.getText()));
+              handler.open(xml.getLocalName(), attributes(xml));
+          case XMLStreamConstants.END_ELEMENT -> handler.close();
+          case XMLStreamConstants.CHARACTERS -> handler.add(new Content.Text(xml.getText()));
+          case XMLStreamConstants.CDATA -> handler.add(new Content.Cdata(xml.getText()));
           default -> {}
         }
         metered.markProgress();
       }
-      splitter.finish();
+      handler.finish();
     } finally {
       xml.close();
     }

@@ -27,7 +27,7 @@ final class UnclosedTags {
       }
     }
     if (!entry.unclosed()) {
-      posts.add(new Part.Post(entry, null));
+      posts.addAll(NestedEntries.split(entry));
       return;
     }
     List<Node> swallowed = entry.children(entry.name());

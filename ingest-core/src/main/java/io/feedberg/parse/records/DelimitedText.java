@@ -1,0 +1,22 @@
+package io.feedberg.parse.records;
+
+import io.feedberg.parse.Text;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+
+/** Text as it reads with one delimiter. */
+record DelimitedText(Text text, char delimiter) implements CsvSource {
+  /** Excel's way of stating the delimiter, on the first line. */
+  static final Pattern SEP_LINE = Pattern.compile("(?i)\"?sep=([^\r\n\"])\"?\\1*[\r\n]");
+
+  @Override
+  public void scan(Predicate<CsvRow> visitor) {
+    CsvRows.scan(text, delimiter, row -> isSepLine(row) || visitor.test(row));
+  }
+
+  private boolean isSepLine(CsvRow row) {
+    return row.number() == 1
+        && row.cell(0).regionMatches(true, 0, "sep=", 0, 4)
+        && SEP_LINE.matcher(text.head()).lookingAt();
+  }
+}
