@@ -86,7 +86,7 @@ public final class CsvRecords implements Document.Records {
 
   @Override
   public boolean hasLocalNumbers() {
-    return layout.source() instanceof DelimitedText;
+    return layout.source().hasLocalNumbers();
   }
 
   @Override

@@ -40,22 +40,23 @@ record CsvRow(long number, List<String> cells, int width, @Nullable String fault
 
   /** The word Total, and after it only figures. */
   boolean readsLikeTotals() {
-    return isFiguresAfter(TOTAL);
+    return isFiguresAfter(TOTAL, "gnopst");
   }
 
   /** What often stands with a total, such as an average or a tax. */
   boolean readsLikeStatistics() {
-    return isFiguresAfter(BESIDE_TOTAL);
+    return isFiguresAfter(BESIDE_TOTAL, "acmtv");
   }
 
-  private boolean isFiguresAfter(Pattern word) {
+  /** The initials spare most rows the pattern. */
+  private boolean isFiguresAfter(Pattern word, String initials) {
     int first = 0;
     while (first < cells.size() && cells.get(first).isEmpty()) {
       first++;
     }
     String label = cell(first);
     return !label.isEmpty()
-        && Character.isLetter(label.charAt(0))
+        && initials.indexOf(Character.toLowerCase(label.charAt(0))) >= 0
         && word.matcher(label).matches()
         && cells.stream().skip(first + 1L).allMatch(cell -> cell.isEmpty() || isNumber(cell));
   }

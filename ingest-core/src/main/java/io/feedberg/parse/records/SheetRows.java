@@ -5,7 +5,9 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.dhatim.fastexcel.reader.Cell;
 import org.dhatim.fastexcel.reader.CellType;
 import org.dhatim.fastexcel.reader.Row;
@@ -15,18 +17,38 @@ import org.jspecify.annotations.Nullable;
  * A sheet's rows.
  *
  * @param width how many cells each row has at least, since a sheet has no short rows
+ * @param hasLocalNumbers whether one of its first rows has a number such as 1.200 typed as text
  */
-record SheetRows(Workbook workbook, Workbook.Tab tab, CellTexts texts, int width)
+record SheetRows(
+    Workbook workbook, Workbook.Tab tab, CellTexts texts, int width, boolean hasLocalNumbers)
     implements CsvSource {
+  private static final Pattern THOUSANDS = Pattern.compile("\\D*[1-9]\\d{0,2}\\.\\d{3}\\D*");
+
   static SheetRows of(Workbook workbook, Workbook.Tab tab, Feed feed) {
     CellTexts texts =
         new CellTexts(
             workbook.countsDaysFrom1904() ? CellTexts.EPOCH_1904 : CellTexts.EPOCH_1900,
             Objects.requireNonNullElse(feed.decimalMark(), '.'));
+    SheetRows bare = new SheetRows(workbook, tab, texts, 0, false);
     List<Integer> widths = new ArrayList<>(List.of(feed.layout().columns().size()));
-    new SheetRows(workbook, tab, texts, 0)
-        .scan(row -> widths.add(row.width()) && widths.size() <= CsvLayout.SAMPLE_ROWS);
-    return new SheetRows(workbook, tab, texts, Collections.max(widths));
+    AtomicBoolean typedNumbers = new AtomicBoolean();
+    workbook.scan(
+        tab,
+        row -> {
+          CsvRow read = bare.read(row);
+          if (read != null) {
+            widths.add(read.width());
+            typedNumbers.compareAndSet(false, row.stream().anyMatch(SheetRows::mayBeThousands));
+          }
+          return widths.size() <= CsvLayout.SAMPLE_ROWS;
+        });
+    return new SheetRows(workbook, tab, texts, Collections.max(widths), typedNumbers.get());
+  }
+
+  private static boolean mayBeThousands(@Nullable Cell cell) {
+    return cell != null
+        && cell.getValue() instanceof String text
+        && THOUSANDS.matcher(text).matches();
   }
 
   @Override

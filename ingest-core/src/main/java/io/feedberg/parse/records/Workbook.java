@@ -93,6 +93,10 @@ record Workbook(Payload payload, WorkbookSurvey survey) {
 
   private static FeedException unreadable(Exception cause) {
     String message = String.valueOf(cause.getMessage()).lines().findFirst().orElse("");
-    return new FeedException("the workbook cannot be read: " + message, cause);
+    return new FeedException(
+        "the workbook cannot be read ("
+            + message
+            + "): save it again as an ordinary .xlsx, or as CSV",
+        cause);
   }
 }

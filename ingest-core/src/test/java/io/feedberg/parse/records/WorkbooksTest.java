@@ -66,7 +66,11 @@ class WorkbooksTest {
   }
 
   @Test
-  void numberIsNeverTakenForThousands() {
+  void onlyANumberTypedAsTextMayBeThousands() {
+    assertThat(
+            ((Document.Records) parse("a", workbook(HEADER + row(2, "A", "1.234")), feed()))
+                .hasLocalNumbers())
+        .isTrue();
     byte[] book = workbook(HEADER + row(2, "A", "<c><v>1.234</v></c>"));
     assertThat(((Document.Records) parse("a", book, feed())).hasLocalNumbers()).isFalse();
     assertThat(shown(parse("a", book, feed().decimalMark(','))))
