@@ -64,6 +64,11 @@ public record FileLayout(
     return format == Format.CSV || format == Format.TSV || delimiter != null || header != null;
   }
 
+  /** Whether no row below the header is to be taken for a footer or for another table. */
+  public boolean takesEveryRow() {
+    return skipFooter != null && skipFooter == 0;
+  }
+
   Builder toBuilder() {
     return new Builder()
         .format(format)

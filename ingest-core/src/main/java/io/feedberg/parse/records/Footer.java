@@ -2,7 +2,6 @@ package io.feedberg.parse.records;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Predicate;
 
 /**
@@ -24,8 +23,7 @@ final class Footer {
   }
 
   boolean add(CsvRow row) {
-    boolean belongs =
-        !Objects.equals(layout.settings().skipFooter(), 0) && (sumsUp(row) || isNote(row));
+    boolean belongs = !layout.settings().takesEveryRow() && (sumsUp(row) || isNote(row));
     above = row;
     if (!held.isEmpty() && (!belongs || held.size() == MOST_ROWS) && !release()) {
       return false;

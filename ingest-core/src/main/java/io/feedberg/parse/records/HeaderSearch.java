@@ -4,6 +4,7 @@ import io.feedberg.config.Feed;
 import io.feedberg.config.FileLayout;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,7 +37,7 @@ final class HeaderSearch {
       if (mayBelongToTable(i)) {
         return ("the header may be row %1$d or row %2$d: set `header: %2$d` to skip the rows above that, or else `header: %1$d`"
                 + " and `key` to one of that row's names")
-            .formatted(rows.get(i).number(), header.number());
+            .formatted(rows.get(firstAsWideAs(i)).number(), header.number());
       }
     }
     if (keyed < 0 && HeaderLikeness.isRecord(header, below(index))) {
@@ -45,6 +46,13 @@ final class HeaderSearch {
           .formatted(header.number());
     }
     return null;
+  }
+
+  private int firstAsWideAs(int at) {
+    return IntStream.rangeClosed(0, at)
+        .filter(i -> rows.get(i).filled() >= rows.get(at).filled())
+        .findFirst()
+        .orElse(at);
   }
 
   private boolean mayBelongToTable(int above) {
@@ -58,11 +66,12 @@ final class HeaderSearch {
     if (HeaderLikeness.isRecord(header, body)) {
       return true;
     }
-    if (HeaderLikeness.namesFigures(header, body)) {
-      return false;
-    }
+
     boolean spans =
         row.cells().size() == header.cells().size() && 2 * row.filled() > header.filled();
+    if (HeaderLikeness.namesFigures(header, body)) {
+      return spans && HeaderLikeness.isRecord(row, body);
+    }
     return spans
         ? !(isSetOff(index) && above + 1 == index && (above == 0 || isDated(row)))
         : keyed < 0 && !isSetOff(index);

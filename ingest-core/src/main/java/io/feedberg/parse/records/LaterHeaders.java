@@ -16,8 +16,8 @@ final class LaterHeaders {
   private final CsvRow header;
   private final Set<String> headings;
 
-  /** The columns that have had a digit in a value, and those that have had a value without one. */
-  private final BitSet withDigits = new BitSet();
+  /** The columns that have had a figure, and those that have had another value. */
+  private final BitSet withFigures = new BitSet();
 
   private final BitSet withWords = new BitSet();
   private int learnt;
@@ -48,7 +48,7 @@ final class LaterHeaders {
    * @throws FeedException once a second table has begun
    */
   void check(CsvRow row, Predicate<CsvRow> loads) {
-    if (rearrangesHeader(row)) {
+    if (rearrangesHeader(row) && !layout.settings().takesEveryRow()) {
       throw secondHeader(row);
     } else if (suspect != null && row.filled() > 1 && loads.test(row)) {
       throw secondHeader(suspect);
@@ -68,7 +68,7 @@ final class LaterHeaders {
   private static FeedException secondHeader(CsvRow row) {
     return new FeedException(
         ("row %d is a second header, with other columns than the first: load its part as a file of its own, or leave it out with"
-                + " `skip_footer` (if it is a record, list its words for no value in `null_values`)")
+                + " `skip_footer` (if it is a record, set `skip_footer: 0`)")
             .formatted(row.number()));
   }
 
@@ -82,16 +82,16 @@ final class LaterHeaders {
 
   /** Different words, where the table has had figures, or after a gap and under the same name. */
   private boolean readsLikeNames(CsvRow row) {
-    if (!afterGap && !holdsFigures(0) && !headings.contains(row.cell(0))) {
+    if (layout.settings().takesEveryRow()
+        || (!afterGap && withFigures.isEmpty())
+        || hasDigit(row)) {
       return false;
     }
     int overFigures = 0;
     boolean sharesName = false;
     for (int column = 0; column < row.cells().size(); column++) {
       String cell = row.cell(column);
-      if (hasDigit(cell)
-          || Placeholders.isUsual(cell)
-          || layout.settings().nullValues().contains(cell)) {
+      if (Placeholders.isUsual(cell) || layout.settings().nullValues().contains(cell)) {
         return false;
       } else if (!cell.isEmpty()) {
         overFigures += holdsFigures(column) ? 1 : 0;
@@ -109,19 +109,21 @@ final class LaterHeaders {
     for (int column = 0; column < row.cells().size(); column++) {
       String cell = row.cell(column);
       if (!cell.isEmpty()) {
-        (hasDigit(cell) ? withDigits : withWords).set(column);
+        (CsvRow.isNumber(cell) ? withFigures : withWords).set(column);
       }
     }
   }
 
   private boolean holdsFigures(int column) {
-    return withDigits.get(column) && !withWords.get(column);
+    return withFigures.get(column) && !withWords.get(column);
   }
 
-  private static boolean hasDigit(String cell) {
-    for (int i = 0; i < cell.length(); i++) {
-      if (Character.isDigit(cell.charAt(i))) {
-        return true;
+  private static boolean hasDigit(CsvRow row) {
+    for (String cell : row.cells()) {
+      for (int i = 0; i < cell.length(); i++) {
+        if (Character.isDigit(cell.charAt(i))) {
+          return true;
+        }
       }
     }
     return false;

@@ -32,7 +32,8 @@ class CsvLayoutTest {
         "code,name,ports\nAL,Alabama,4\nID,Idaho,1\nTX,Texas,9",
         "code,name\nID,Idaho\nTX,Texas",
         "code,name\nAL,Alabama\n\nID,Idaho\nTX,Texas",
-        "code\nAL\nID\nTX"
+        "code\nAL\nID\nTX",
+        "code,ports\nAL,4\nID,few\nTX,9"
       })
   void recordThatHoldsTheKeysNameIsNotTheHeader(String text) {
     assertThatThrownBy(() -> rows(text))
@@ -119,6 +120,15 @@ class CsvLayoutTest {
   void secondTableFailsTheFile(String second) {
     assertThatThrownBy(() -> rows("id,n\n1,3\n2,4\n" + second))
         .hasMessageContaining("is a second header");
+  }
+
+  @Test
+  void wordsOverFiguresAreASecondHeaderUnlessEveryRowIsARecord() {
+    String text = "item,a,b\nrope,1,2\nport,berths,depth\nquay,4,5";
+    assertThatThrownBy(() -> wholeRows(text, l -> l))
+        .hasMessageContainingAll("row 3 is a second header", "`skip_footer: 0`");
+    assertThat(wholeRows(text, l -> l.skipFooter(0))).hasSize(3);
+    assertThat(rows("id,street\n3M,Quay 4\nAcme,Park Lane\nB2,Pier 1")).hasSize(3);
   }
 
   @Test
