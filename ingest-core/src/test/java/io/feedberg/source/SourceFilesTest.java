@@ -13,6 +13,7 @@ import io.feedberg.parse.Document;
 import io.feedberg.parse.Documents;
 import io.feedberg.parse.Entry;
 import io.feedberg.source.file.LocalFiles;
+import io.feedberg.source.file.Pipe;
 import io.feedberg.source.http.Referrer;
 import io.feedberg.testing.Zips;
 import java.io.ByteArrayInputStream;
@@ -137,6 +138,25 @@ class SourceFilesTest {
                     : List.of());
       }
     }
+  }
+
+  @Test
+  void archiveThatCannotBeReadInPlaceIsFetchedToBeListed() {
+    Pipe pipe = new Pipe("-", new ByteArrayInputStream(zip("dt=1/b.csv", CSV, "c.csv", CSV)));
+    record Remote(String name, String source, Instant modified, String stamp, Pipe pipe)
+        implements SourceFile {
+      @Override
+      public Download read() {
+        return pipe.read();
+      }
+    }
+    Location found =
+        archives.expand(
+            new Location.OneFile(new Remote("a.zip", "s3://b/a.zip", Instant.EPOCH, "1", pipe)),
+            FEED);
+    assertThat(((Location.Folder) found).files())
+        .extracting(file -> entries(file, FEED))
+        .containsExactly("{id=[1], n=[2], dt=[1]}", "{id=[1], n=[2]}");
   }
 
   @Test
