@@ -45,7 +45,6 @@ spec:
                 - --log-format=json
               env:
                 - {name: TMPDIR, value: /tmp}
-                - {name: FEEDBERG_JAVA_OPTS, value: "-XX:MaxRAMPercentage=65"}
               envFrom:
                 - secretRef: {name: feedberg, optional: true}
               resources:
