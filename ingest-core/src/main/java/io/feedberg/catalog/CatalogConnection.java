@@ -5,7 +5,9 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.net.SocketTimeoutException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.exceptions.NotAuthorizedException;
@@ -20,9 +22,9 @@ import org.apache.iceberg.rest.auth.OAuth2Properties;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Iceberg's REST client with two things that it lacks: it logs in again when the catalog stops
- * taking its token, and it gives up on a catalog that has gone silent, where each further step of a
- * run would wait out timeouts of its own.
+ * Iceberg's REST client with what it lacks. It logs in again when the catalog stops taking its
+ * token, settles on an {@link AccessDelegation}, and gives up on a catalog that has gone silent,
+ * where each further step of a run would wait out timeouts of its own.
  */
 final class CatalogConnection {
   /** The second request is the chance to learn what became of a commit that timed out. */
@@ -31,61 +33,75 @@ final class CatalogConnection {
   private final Map<String, String> properties;
   private final String uri;
   private final RESTClient plain;
+  private final RESTClient login;
+  private final AccessDelegation delegation;
   private final AtomicInteger silences = new AtomicInteger();
-  private volatile @Nullable RESTClient loggedInAgain;
+  private volatile @Nullable AuthSession loggedInAgain;
 
-  private CatalogConnection(Map<String, String> properties) {
+  private CatalogConnection(Map<String, String> properties, Map<String, String> forLogin) {
     this.properties = properties;
     uri = String.valueOf(properties.get(CatalogProperties.URI));
-    plain =
-        HTTPClient.builder(properties)
-            .uri(uri)
-            .withHeaders(RESTUtil.configHeaders(properties))
-            .build();
+    plain = client(properties);
+    login = forLogin.equals(properties) ? plain : client(forLogin);
+    delegation = new AccessDelegation(properties.getOrDefault(AccessDelegation.PROPERTY, ""));
   }
 
-  static RESTClient open(Map<String, String> properties) {
-    CatalogConnection connection = new CatalogConnection(properties);
-    return connection.watched(connection.plain);
+  /** The second set of properties is for the token endpoint, which may need another proxy. */
+  static RESTClient open(Map<String, String> properties, Map<String, String> forLogin) {
+    CatalogConnection connection = new CatalogConnection(properties, forLogin);
+    return connection.watched(AuthSession.EMPTY, List.of(connection.plain, connection.login));
+  }
+
+  private RESTClient client(Map<String, String> settings) {
+    Map<String, String> headers = new HashMap<>(RESTUtil.configHeaders(settings));
+    headers.remove(AccessDelegation.HEADER);
+    return HTTPClient.builder(settings).uri(uri).withHeaders(headers).build();
   }
 
   /** A proxy, because the interface has some twenty overloads that all need the same care. */
-  private RESTClient watched(RESTClient client) {
+  private RESTClient watched(AuthSession session, List<RESTClient> owned) {
     return (RESTClient)
         Proxy.newProxyInstance(
             RESTClient.class.getClassLoader(),
             new Class<?>[] {RESTClient.class},
             (proxy, method, arguments) ->
                 switch (method.getName()) {
-                  case "withAuthSession" ->
-                      watched(client.withAuthSession((AuthSession) arguments[0]));
-                  case "get", "head", "post", "delete" -> authorized(client, method, arguments);
-                  default -> call(client, method, arguments);
+                  case "withAuthSession" -> watched((AuthSession) arguments[0], List.of());
+                  case "get", "head", "post", "delete" -> authorized(session, method, arguments);
+                  case "postForm" -> call(login.withAuthSession(session), method, arguments);
+                  case "close" -> {
+                    for (RESTClient client : owned) {
+                      client.close();
+                    }
+                    yield null;
+                  }
+                  default -> call(plain, method, arguments);
                 });
   }
 
-  private @Nullable Object authorized(RESTClient client, Method method, Object[] arguments)
+  private @Nullable Object authorized(AuthSession session, Method method, Object[] arguments)
       throws Throwable {
-    RESTClient renewed = loggedInAgain;
+    AccessDelegation.Request request =
+        asking -> request(plain.withAuthSession(asking), method, arguments);
     try {
-      return request(renewed == null ? client : renewed, method, arguments);
+      return delegation.send(Objects.requireNonNullElse(loggedInAgain, session), request);
     } catch (NotAuthorizedException e) {
       if (!properties.containsKey(OAuth2Properties.CREDENTIAL)) {
         throw new NotAuthorizedException(
             e, "the catalog at %s needs a valid token or credential", uri);
       }
-      return request(logIn(), method, arguments);
+      return delegation.send(logIn(), request);
     }
   }
 
-  private RESTClient logIn() {
-    Map<String, String> login = new HashMap<>(properties);
-    login.remove(OAuth2Properties.TOKEN);
-    login.put(OAuth2Properties.TOKEN_REFRESH_ENABLED, "false");
-    try (AuthManager logins = AuthManagers.loadAuthManager(CatalogLoader.CATALOG_NAME, login)) {
-      RESTClient client = plain.withAuthSession(logins.catalogSession(plain, login));
-      loggedInAgain = client;
-      return client;
+  private AuthSession logIn() {
+    Map<String, String> fresh = new HashMap<>(properties);
+    fresh.remove(OAuth2Properties.TOKEN);
+    fresh.put(OAuth2Properties.TOKEN_REFRESH_ENABLED, "false");
+    try (AuthManager logins = AuthManagers.loadAuthManager(CatalogLoader.CATALOG_NAME, fresh)) {
+      AuthSession session = logins.catalogSession(login, fresh);
+      loggedInAgain = session;
+      return session;
     }
   }
 

@@ -1,5 +1,6 @@
 package io.feedberg.catalog;
 
+import io.feedberg.config.CaFile;
 import io.feedberg.config.CatalogSettings;
 import io.feedberg.config.ConfigException;
 import java.util.List;
@@ -16,6 +17,7 @@ public sealed interface CatalogLoader permits EmbeddedCatalog, RemoteCatalog {
   /** Checks the settings, and touches nothing. */
   static CatalogLoader of(CatalogSettings settings) {
     identifier(settings.table());
+    CaFile.of(settings.properties()).ifPresent(CaFile::certificates);
     return settings.uri() == null
         ? new EmbeddedCatalog(settings)
         : new RemoteCatalog(settings.uri(), settings);

@@ -1,11 +1,13 @@
 package io.feedberg.catalog;
 
+import io.feedberg.storage.AnyFileIO;
 import io.feedberg.storage.TableFolder;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.function.UnaryOperator;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.SupportsNamespaces;
@@ -20,14 +22,41 @@ public record TableCreator(Catalog catalog, TableIdentifier name) {
   /** Creates the table, or loads it where another process was quicker. */
   public Table create(Schema schema, UnaryOperator<Catalog.TableBuilder> layout) {
     createNamespace(name.namespace());
+    Table table;
     try {
-      return inOwnFolder(createSomewhere(layout.apply(catalog.buildTable(name, schema))));
+      table = createSomewhere(layout.apply(catalog.buildTable(name, schema)));
     } catch (RuntimeException e) {
       try {
         return catalog.loadTable(name);
       } catch (NoSuchTableException | NoSuchNamespaceException absent) {
         throw e;
       }
+    }
+    requireReachable(table);
+    if (new TableFolder(table).isManaged()) {
+      leaveRetentionToTheStore(table);
+    } else {
+      moveToOwnFolder(table);
+    }
+    return table;
+  }
+
+  /** Only the new table tells where the catalog keeps its files. */
+  private void requireReachable(Table table) {
+    if (table.io() instanceof AnyFileIO io) {
+      try {
+        io.check(table.location());
+      } catch (RuntimeException e) {
+        catalog.dropTable(name, /* purge= */ false);
+        throw new TableException("cannot create " + name, e);
+      }
+    }
+  }
+
+  /** S3 Tables stops expiring the snapshots of a table that has a retention of its own. */
+  public static void leaveRetentionToTheStore(Table table) {
+    if (table.properties().containsKey(TableProperties.MAX_SNAPSHOT_AGE_MS)) {
+      table.updateProperties().remove(TableProperties.MAX_SNAPSHOT_AGE_MS).commit();
     }
   }
 
@@ -55,7 +84,7 @@ public record TableCreator(Catalog catalog, TableIdentifier name) {
    * A catalog that does not let a table move, or a store that cannot list, keeps tables apart
    * itself.
    */
-  private static Table inOwnFolder(Table table) {
+  private static void moveToOwnFolder(Table table) {
     TableFolder folder = new TableFolder(table);
     try {
       if (folder.isShared(folder.list("metadata"))) {
@@ -64,7 +93,6 @@ public record TableCreator(Catalog catalog, TableIdentifier name) {
     } catch (RuntimeException e) {
       LoggerFactory.getLogger(TableCreator.class).debug("{} stays in its folder", table.name(), e);
     }
-    return table;
   }
 
   private void createNamespace(Namespace namespace) {

@@ -2,12 +2,15 @@ package io.feedberg.config;
 
 import java.net.UnknownHostException;
 import java.nio.file.FileSystemException;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletionException;
 
 /** Puts an exception and what caused it into one line. */
 public final class Causes {
   private static final int LONGEST = 600;
+  private static final List<String> STORE_PACKAGES =
+      List.of("software.amazon.awssdk.", "com.google.cloud.", "com.azure.");
 
   private Causes() {}
 
@@ -38,12 +41,14 @@ public final class Causes {
       return "cannot load a native library from the temporary folder "
           + System.getProperty("java.io.tmpdir")
           + "; if it is full or mounted noexec, name another in TMPDIR";
+    } else if (failure.getClass().getSimpleName().equals("SunCertPathBuilderException")) {
+      return "the server's certificate is not trusted; name its authority's PEM file in `ca_file`";
     } else if (failure instanceof UnknownHostException) {
       return "unknown host " + message;
     } else if (failure instanceof FileSystemException problem && problem.getReason() == null) {
       return message + " (" + failure.getClass().getSimpleName().replace("Exception", "") + ")";
     }
-    if (failure.getClass().getName().startsWith("software.amazon.awssdk.")) {
+    if (STORE_PACKAGES.stream().anyMatch(failure.getClass().getName()::startsWith)) {
       return "the object store failed: " + message;
     }
     return message.isEmpty() ? failure.getClass().getSimpleName() : message;

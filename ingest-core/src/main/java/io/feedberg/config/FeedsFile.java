@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param uri the REST catalog
  * @param warehouse the embedded catalog's folder, or the REST catalog's name for a warehouse
- * @param properties further Iceberg catalog properties
+ * @param properties further Iceberg catalog properties, among them the file's {@code ca_file}
  * @param defaults the settings that each feed starts from; its source means nothing
  * @param feeds with the defaults applied, and not yet passed through {@link FeedNames#resolve}
  */
@@ -29,7 +29,8 @@ public record FeedsFile(
   public static final FeedsFile NONE =
       new FeedsFile(null, null, Map.of(), null, Feed.from("-").build(), List.of());
 
-  private static final List<String> KEYS = List.of("catalog", "table", "defaults", "feeds");
+  private static final List<String> KEYS =
+      List.of("catalog", "table", "ca_file", "defaults", "feeds");
   private static final List<String> CATALOG_KEYS = List.of("uri", "warehouse", "properties");
 
   /**
@@ -48,6 +49,12 @@ public record FeedsFile(
       warehouse = FeedValues.path(warehouse, folder);
     }
 
+    Map<String, String> properties = properties(catalog.get("properties"));
+    String caFile = text(settings.get("ca_file"));
+    if (caFile != null) {
+      properties.put(CaFile.PROPERTY, FeedValues.path(caFile, folder));
+    }
+
     FeedEntries entries = new FeedEntries(folder);
     Yaml shared = settings.get("defaults");
     Feed defaults = shared == null ? NONE.defaults : entries.defaults(shared, NONE.defaults);
@@ -55,7 +62,7 @@ public record FeedsFile(
     return new FeedsFile(
         uri,
         warehouse,
-        properties(catalog.get("properties")),
+        Map.copyOf(properties),
         text(settings.get("table")),
         defaults,
         feeds.stream().map(feed -> entries.feed(feed, defaults)).toList());
@@ -93,7 +100,7 @@ public record FeedsFile(
         properties.put(property.key(), property.as(Variables::checked));
       }
     }
-    return Map.copyOf(properties);
+    return properties;
   }
 
   private static @Nullable String text(@Nullable Yaml yaml) {

@@ -1,12 +1,14 @@
 package io.feedberg.source;
 
+import io.feedberg.config.CaFile;
+import io.feedberg.config.Cloud;
 import io.feedberg.config.ConfigException;
 import io.feedberg.config.Feed;
 import io.feedberg.config.FeedException;
 import io.feedberg.config.Variables;
+import io.feedberg.source.file.CloudFiles;
 import io.feedberg.source.file.LocalFiles;
 import io.feedberg.source.file.Pipe;
-import io.feedberg.source.file.S3Files;
 import io.feedberg.source.http.Address;
 import io.feedberg.source.http.HttpFetcher;
 import io.feedberg.source.http.Network;
@@ -18,6 +20,7 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +31,7 @@ public final class Sources implements AutoCloseable {
   private final InputStream standardInput;
   private final HttpFetcher web;
   private final Map<String, Pipe> pipes = new ConcurrentHashMap<>();
-  private @Nullable S3Files s3;
+  private final Map<Cloud, CloudFiles> clouds = new ConcurrentHashMap<>();
 
   public Sources(
       Map<String, String> environment,
@@ -39,6 +42,7 @@ public final class Sources implements AutoCloseable {
     this.standardInput = standardInput;
     this.environment = environment;
     this.storage = storage;
+    CaFile.of(storage).ifPresent(CaFile::trust);
     this.web = new HttpFetcher(Network.real(), environment, clock, waiting);
   }
 
@@ -67,14 +71,18 @@ public final class Sources implements AutoCloseable {
     if (Url.isHttp(source)) {
       return Address.of(feed, source, environment);
     }
-    if (source.startsWith(S3Files.SCHEME)) {
-      return s3().locate(source);
+    Optional<Cloud> cloud = Cloud.of(source);
+    if (cloud.isPresent()) {
+      return clouds
+          .computeIfAbsent(cloud.get(), kind -> new CloudFiles(kind, storage))
+          .locate(source);
     }
     if (source.startsWith("file:/")) {
       return LocalFiles.locate(Path.of(URI.create(source.replace(" ", "%20"))).toString());
     }
     if (source.contains("://")) {
-      throw new FeedException("a source is an http(s) URL, an s3:// path, a file or a folder");
+      throw new FeedException(
+          "a source is a file, a folder, an http(s) URL, or a path in " + Cloud.SCHEMES);
     }
     return isPipe(source)
         ? new Location.OneFile(pipes.computeIfAbsent(source, name -> new Pipe(name, standardInput)))
@@ -87,19 +95,10 @@ public final class Sources implements AutoCloseable {
         || (file.exists() && !file.isFile() && !file.isDirectory());
   }
 
-  private synchronized S3Files s3() {
-    if (s3 == null) {
-      s3 = new S3Files(storage);
-    }
-    return s3;
-  }
-
   @Override
-  public synchronized void close() {
+  public void close() {
     web.close();
     pipes.values().forEach(Pipe::close);
-    if (s3 != null) {
-      s3.close();
-    }
+    clouds.values().forEach(CloudFiles::close);
   }
 }

@@ -2,6 +2,7 @@ package io.feedberg.storage;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -9,6 +10,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.BaseTransaction;
 import org.apache.iceberg.CatalogUtil;
@@ -148,10 +150,11 @@ public final class StrictTransaction {
         // An HTTP client or a proxy may have repeated a request that had applied.
         boolean uncertain = mayHaveLanded;
         mayHaveLanded = true;
-        if (hasLanded(staged, uncertain ? Evidence.ANY : Evidence.SNAPSHOT)) {
+        Outcome outcome = outcome(staged, uncertain ? Evidence.ANY : Evidence.SNAPSHOT);
+        if (outcome == Outcome.LANDED) {
           return;
         }
-        mayHaveLanded = uncertain;
+        mayHaveLanded = uncertain || outcome == Outcome.HIDDEN;
         throw e;
       } catch (RuntimeException e) {
         mayHaveLanded = true;
@@ -167,7 +170,7 @@ public final class StrictTransaction {
 
   private void requireLanded(TableMetadata staged, RuntimeException failure) {
     try {
-      if (hasLanded(staged, Evidence.ANY)) {
+      if (outcome(staged, Evidence.ANY) == Outcome.LANDED) {
         return;
       }
     } catch (RuntimeException e) {
@@ -185,15 +188,44 @@ public final class StrictTransaction {
     ANY
   }
 
-  private boolean hasLanded(TableMetadata staged, Evidence evidence) {
+  private enum Outcome {
+    LANDED,
+    ABSENT,
+    /**
+     * The catalog no longer shows that part of the history. Nessie shows only the last snapshot.
+     */
+    HIDDEN
+  }
+
+  private Outcome outcome(TableMetadata staged, Evidence evidence) {
     TableMetadata current = catalog.refresh();
     List<Snapshot> added = addedSnapshots();
-    if (!added.isEmpty()) {
-      return current.snapshot(added.get(0).snapshotId()) != null;
+    if (added.isEmpty()) {
+      return evidence == Evidence.ANY && hasChanges(current, staged)
+          ? Outcome.LANDED
+          : Outcome.ABSENT;
+    } else if (added.stream().anyMatch(ours -> current.snapshot(ours.snapshotId()) != null)) {
+      return Outcome.LANDED;
     }
-    return evidence == Evidence.ANY
-        && current.schema().sameSchema(staged.schema())
-        && current.properties().equals(staged.properties());
+    // No two snapshots get the same sequence number, so another's that has one of ours rules us
+    // out.
+    long first = added.get(0).sequenceNumber();
+    boolean ruledOut =
+        current.lastSequenceNumber() < first
+            || current.snapshots().stream()
+                .map(Snapshot::sequenceNumber)
+                .anyMatch(number -> number >= first && number <= staged.lastSequenceNumber());
+    return ruledOut ? Outcome.ABSENT : Outcome.HIDDEN;
+  }
+
+  /** Other properties may differ, since some catalogs keep their own there. */
+  private boolean hasChanges(TableMetadata current, TableMetadata staged) {
+    return current.schema().sameSchema(staged.schema())
+        && Stream.of(base(), staged)
+            .flatMap(version -> version.properties().keySet().stream())
+            .filter(key -> !Objects.equals(base().property(key, null), staged.property(key, null)))
+            .allMatch(
+                key -> Objects.equals(current.property(key, null), staged.property(key, null)));
   }
 
   private List<Snapshot> addedSnapshots() {

@@ -24,10 +24,19 @@ import org.apache.iceberg.io.SupportsPrefixOperations;
  */
 public record TableFolder(Table table) {
   private static final Pattern TABLE_UUID = Pattern.compile("\"table-uuid\"\\s*:\\s*\"([^\"]+)\"");
+  private static final Pattern MANAGED = Pattern.compile("s3://[^/]+--table-s3(/.*)?");
 
   /** The last part of a location. Every writer makes it unique. */
   public static String fileName(String location) {
     return location.substring(location.lastIndexOf('/') + 1);
+  }
+
+  /**
+   * Whether it is in a bucket of S3 Tables. That store expires snapshots and removes unused files
+   * itself, and lets no client list or delete.
+   */
+  public boolean isManaged() {
+    return MANAGED.matcher(table.location()).matches();
   }
 
   /** The files under a subfolder; none where the table's FileIO cannot list. */

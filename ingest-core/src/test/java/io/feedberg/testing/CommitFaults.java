@@ -16,21 +16,44 @@ final class CommitFaults extends HttpFilter {
   private static final String ERROR =
       """
       {"error": {"code": 500, "type": "InternalServerError", "message": "Failed on purpose"}}""";
+  private static final String CONFLICT =
+      """
+      {"error": {"code": 409, "type": "CommitFailedException", "message": "The table changed"}}""";
 
   private final Map<String, CommitFault> byPath = new ConcurrentHashMap<>();
+  private final Map<String, Runnable> repeats = new ConcurrentHashMap<>();
 
   void add(TableIdentifier table, CommitFault fault) {
-    byPath.put("/" + ResourcePaths.forCatalogProperties(Map.of()).table(table), fault);
+    byPath.put(path(table), fault);
+  }
+
+  /**
+   * A proxy that repeats a request gets the answer to the second, which finds the table changed.
+   */
+  void repeat(TableIdentifier table, Runnable meanwhile) {
+    repeats.put("POST " + path(table), meanwhile);
+  }
+
+  private static String path(TableIdentifier table) {
+    return "/" + ResourcePaths.forCatalogProperties(Map.of()).table(table);
   }
 
   boolean pending() {
-    return !byPath.isEmpty();
+    return !byPath.isEmpty() || !repeats.isEmpty();
   }
 
   @Override
   protected void doFilter(
       HttpServletRequest request, HttpServletResponse response, FilterChain chain)
       throws IOException, ServletException {
+    Runnable meanwhile = repeats.remove(RequestLog.line(request));
+    if (meanwhile != null) {
+      chain.doFilter(request, new HeldResponse(response));
+      meanwhile.run();
+      response.setStatus(HttpServletResponse.SC_CONFLICT);
+      response.getWriter().write(CONFLICT);
+      return;
+    }
     CommitFault fault =
         request.getMethod().equals("POST") ? byPath.remove(request.getRequestURI()) : null;
     if (fault == null) {

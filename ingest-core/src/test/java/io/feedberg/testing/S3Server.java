@@ -10,6 +10,7 @@ import java.io.OutputStream;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.gaul.s3proxy.S3ProxyServlet;
 import org.jclouds.ContextBuilder;
@@ -31,21 +32,39 @@ public final class S3Server implements AutoCloseable {
       ContextBuilder.newBuilder(new TransientApiMetadata()).build(BlobStoreContext.class);
   private final BlobStore store = context.getBlobStore();
   private final RequestLog log = new RequestLog();
+  private final String bucket;
   private final LoopbackServer server;
+  private LoopbackServer withoutOutages;
   private volatile Outage outage = Outage.NONE;
 
   private record Outage(int status, Predicate<String> requests) {
     static final Outage NONE = new Outage(0, request -> false);
   }
 
-  private S3Server() {
-    store.createContainerInLocation(null, BUCKET);
+  private S3Server(String bucket) {
+    this.bucket = bucket;
+    store.createContainerInLocation(null, bucket);
     var servlet = new S3ProxyServlet(store, ACCESS_KEY, SECRET_KEY);
     server = new LoopbackServer(0, servlet, log, new OutageFilter());
   }
 
   public static S3Server start() {
-    return new S3Server();
+    return new S3Server(BUCKET);
+  }
+
+  /** With the bucket that goes with a catalog's habits. */
+  public static S3Server startFor(Set<Habit> habits) {
+    return new S3Server(habits.contains(Habit.MANAGED_STORE) ? "6f1c--table-s3" : BUCKET);
+  }
+
+  /** Properties for a second address, at which no request is made to {@link #fail}. */
+  synchronized Map<String, String> propertiesWithoutOutages() {
+    if (withoutOutages == null) {
+      withoutOutages = new LoopbackServer(0, new S3ProxyServlet(store, ACCESS_KEY, SECRET_KEY));
+    }
+    Map<String, String> properties = new HashMap<>(properties());
+    properties.put("s3.endpoint", withoutOutages.uri());
+    return properties;
   }
 
   public String endpoint() {
@@ -54,7 +73,7 @@ public final class S3Server implements AutoCloseable {
 
   /** The {@code s3://} address of a key. */
   public String location(String key) {
-    return "s3://" + BUCKET + "/" + key;
+    return "s3://" + bucket + "/" + key;
   }
 
   /** What S3FileIO needs to reach the bucket. */
@@ -78,13 +97,17 @@ public final class S3Server implements AutoCloseable {
   }
 
   public void put(String key, byte[] content) {
-    store.putBlob(BUCKET, store.blobBuilder(key).payload(content).build());
+    store.putBlob(bucket, store.blobBuilder(key).payload(content).build());
+  }
+
+  public void remove(String key) {
+    store.removeBlob(bucket, key);
   }
 
   /** The key of every object in the bucket. */
   public List<String> objects() {
     var everything = ListContainerOptions.Builder.recursive().maxResults(Integer.MAX_VALUE);
-    return store.list(BUCKET, everything).stream().map(StorageMetadata::getName).toList();
+    return store.list(bucket, everything).stream().map(StorageMetadata::getName).toList();
   }
 
   /** Every request so far, the catalog's included, such as {@code PUT /lake/a.parquet}. */
@@ -107,6 +130,9 @@ public final class S3Server implements AutoCloseable {
   @Override
   public void close() {
     server.close();
+    if (withoutOutages != null) {
+      withoutOutages.close();
+    }
     context.close();
   }
 

@@ -1,6 +1,7 @@
 package io.feedberg.source.http;
 
 import io.feedberg.config.FeedException;
+import io.feedberg.config.Proxies;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
@@ -55,7 +56,7 @@ final class Clients implements AutoCloseable {
   }
 
   CloseableHttpClient forAddress(Address address) {
-    Url proxy = proxies.forOrigin(address.url().origin());
+    Proxies.Proxy proxy = proxies.forOrigin(address.url().origin());
     if (proxy != null) {
       checkBeforeProxy(address);
       return clients.computeIfAbsent(address.url().origin().getSchemeName(), key -> through(proxy));
@@ -110,14 +111,12 @@ final class Clients implements AutoCloseable {
     return HttpClients.createMinimal(pool(names));
   }
 
-  private CloseableHttpClient through(Url proxy) {
+  private CloseableHttpClient through(Proxies.Proxy proxy) {
     BasicCredentialsProvider credentials = new BasicCredentialsProvider();
-    if (proxy.userInfo() != null) {
-      String[] pair = proxy.userInfo().split(":", 2);
+    if (proxy.user() != null) {
       credentials.setCredentials(
           new AuthScope(proxy.origin()),
-          new UsernamePasswordCredentials(
-              pair[0], (pair.length == 1 ? "" : pair[1]).toCharArray()));
+          new UsernamePasswordCredentials(proxy.user(), proxy.password().toCharArray()));
     }
     return HttpClients.custom()
         .setConnectionManager(pool(network.names()))
@@ -140,7 +139,7 @@ final class Clients implements AutoCloseable {
                 socks -> new Socket(Proxy.NO_PROXY),
                 null,
                 new Resolver(names),
-                scheme -> scheme.equals("https") ? Tls.SYSTEM : null),
+                scheme -> scheme.equals("https") ? tls() : null),
             PoolConcurrencyPolicy.STRICT,
             PoolReusePolicy.LIFO,
             TimeValue.NEG_ONE_MILLISECOND,
@@ -158,8 +157,8 @@ final class Clients implements AutoCloseable {
   }
 
   /** Setting up TLS reads the trust store, which is left until the first https URL. */
-  private static final class Tls {
-    static final TlsSocketStrategy SYSTEM = DefaultClientTlsStrategy.createSystemDefault();
+  private static TlsSocketStrategy tls() {
+    return DefaultClientTlsStrategy.createSystemDefault();
   }
 
   private record Resolver(Network.Names names) implements DnsResolver {

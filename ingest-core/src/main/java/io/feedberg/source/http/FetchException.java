@@ -1,5 +1,6 @@
 package io.feedberg.source.http;
 
+import io.feedberg.config.Causes;
 import io.feedberg.config.FeedException;
 import java.io.EOFException;
 import java.io.IOException;
@@ -83,7 +84,7 @@ public final class FetchException extends FeedException {
       return lasting("timed out connecting to " + host);
     }
     if (e instanceof SSLException && !(e.getCause() instanceof IOException)) {
-      return lasting("TLS with " + host + " failed: " + rootCause(e).getMessage());
+      return lasting("TLS with " + host + " failed: " + Causes.oneLine(rootCause(e)));
     }
     if (e instanceof ZipException) {
       return lasting("the compressed response is damaged");

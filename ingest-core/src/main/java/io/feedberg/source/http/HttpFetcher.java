@@ -5,6 +5,7 @@ import dev.failsafe.FailsafeExecutor;
 import dev.failsafe.RetryPolicy;
 import io.feedberg.config.Feed;
 import io.feedberg.config.Limits;
+import io.feedberg.config.Proxies;
 import io.feedberg.source.BodySizeLimit;
 import io.feedberg.source.Download;
 import io.feedberg.source.Validators;

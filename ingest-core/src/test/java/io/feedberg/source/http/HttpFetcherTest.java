@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.feedberg.config.Feed;
 import io.feedberg.config.Limits;
+import io.feedberg.config.Proxies;
 import io.feedberg.config.Secrets;
 import io.feedberg.source.Download;
 import io.feedberg.testing.Site;

@@ -1,0 +1,152 @@
+package io.feedberg.catalog;
+
+import static io.feedberg.testing.Rss.item;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.feedberg.config.CatalogSettings;
+import io.feedberg.maintenance.TableMaintenance;
+import io.feedberg.run.LocalEngine;
+import io.feedberg.run.RunRecord;
+import io.feedberg.storage.FileDeletion;
+import io.feedberg.storage.StrictTransaction;
+import io.feedberg.testing.Habit;
+import io.feedberg.testing.RestCatalog;
+import io.feedberg.testing.S3Server;
+import io.feedberg.testing.Workbench;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.catalog.Namespace;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class HabitsTest {
+  private static final String TABLE = CatalogSettings.DEFAULT_TABLE;
+  private static final String ENCLOSURE =
+      "<enclosure url=\"https://harbour.example/a.mp3\" length=\"7\"/>";
+
+  @TempDir Path folder;
+  @AutoClose private S3Server s3;
+  @AutoClose private RestCatalog catalog;
+  @AutoClose private Workbench bench;
+
+  /** The client has keys of its own only where the catalog can give it no access. */
+  private void start(Habit... habits) {
+    s3 = S3Server.startFor(Set.of(habits));
+    catalog = RestCatalog.onS3(folder, s3, Set.of(habits));
+    boolean needsKeys = Set.of(habits).contains(Habit.NO_DELEGATION);
+    bench =
+        new Workbench(
+            folder,
+            needsKeys ? catalog.settings() : catalog.settingsWithoutStorage(),
+            LocalEngine::new);
+  }
+
+  @ParameterizedTest
+  @EnumSource(
+      mode = EnumSource.Mode.EXCLUDE,
+      names = {"DEPTH_FIRST_FIELD_IDS", "MANAGED_STORE"})
+  void tableIsEditedEvolvedCheckedAndMaintained(Habit habit) {
+    start(habit);
+    bench.poll(item("a", "One", 1, ENCLOSURE));
+    bench.poll(item("b", "Two", 1));
+    RunRecord edit =
+        bench.poll(item("a", "Edited", 1, ENCLOSURE, "<tide>low</tide>"), item("c", "Three", 1));
+
+    assertThat(List.of(edit.inserted(), edit.updated())).containsExactly(1L, 1L);
+    assertThat(bench.tables().catalog().listTables(Namespace.of("ingest")))
+        .noneMatch(table -> table.name().contains("check"));
+
+    maintain();
+    bench.poll(item("b", "Edited too", 1));
+
+    assertThat(bench.show("title", "tide", "_revision"))
+        .containsExactly("Edited too|null|2", "Edited|low|2", "Three|null|1");
+    assertThat(bench.show("enclosures")).filteredOn(text -> text.contains("a.mp3")).hasSize(1);
+    assertThat(bench.runs()).hasSize(4).allMatch(run -> run.status() == RunRecord.Status.OK);
+  }
+
+  private TableMaintenance.Report maintain() {
+    return new TableMaintenance(bench.table(), "run", Instant.now().plus(Duration.ofDays(30)))
+        .doEverything();
+  }
+
+  @Test
+  void repeatedCommitOfTwoSnapshotsIsKnownToHaveLanded() {
+    start(Habit.ONE_SNAPSHOT);
+    bench.poll(item("a", "One", 1));
+    catalog.repeatNextCommit(TABLE, () -> {});
+
+    assertThat(commitTwoSnapshots()).isEqualTo(1);
+    assertThat(catalog.faultPending()).isFalse();
+    assertThat(bench.show("title")).containsExactly("One");
+  }
+
+  @Test
+  void repeatedCommitThatALaterOneHidesKeepsItsFiles() {
+    start(Habit.ONE_SNAPSHOT);
+    bench.poll(item("a", "One", 1));
+    Table otherWriter = bench.table();
+    catalog.repeatNextCommit(TABLE, () -> otherWriter.newAppend().commit());
+
+    try (var second = new Workbench(folder, bench.settings(), LocalEngine::new)) {
+      second.poll(item("a", "Edited", 1), item("b", "Two", 2));
+    }
+
+    assertThat(catalog.faultPending()).isFalse();
+    assertThat(bench.show("title", "_revision")).containsExactly("Edited|2", "Two|1");
+  }
+
+  /** Rewrites the manifests twice in one commit, and says how many plans that took. */
+  private int commitTwoSnapshots() {
+    AtomicInteger plans = new AtomicInteger();
+    return StrictTransaction.commit(
+        bench.table(),
+        transaction -> {
+          transaction.table().rewriteManifests().clusterBy(file -> 0).commit();
+          transaction.table().rewriteManifests().clusterBy(file -> 1).commit();
+          return plans.incrementAndGet();
+        });
+  }
+
+  @Test
+  void managedStoreIsLeftToExpireSnapshotsAndMayRemoveTheIndex() {
+    start(Habit.MANAGED_STORE);
+    bench.poll(item("a", "One", 1));
+    s3.objects().stream().filter(key -> key.contains("/index/")).forEach(s3::remove);
+    bench.poll(item("a", "Edited", 1));
+
+    Catalog tables = bench.tables().catalog();
+    assertThat(tables.listTables(Namespace.of("ingest")))
+        .isNotEmpty()
+        .noneMatch(
+            name ->
+                tables
+                    .loadTable(name)
+                    .properties()
+                    .containsKey(TableProperties.MAX_SNAPSHOT_AGE_MS));
+    assertThat(bench.show("title")).containsExactly("Edited");
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"SOFT_DELETION", "DELETES_DENIED", "MANAGED_STORE"})
+  void fileThatTheStoreKeepsIsNotCountedAsGone(Habit habit) {
+    start(habit);
+    bench.poll(item("a", "One", 1));
+    s3.put("left.parquet", new byte[1]);
+    String left = s3.location("left.parquet");
+    String absent = s3.location("absent.parquet");
+
+    assertThat(FileDeletion.delete(bench.table().io(), List.of(left, absent)))
+        .isEqualTo(new FileDeletion(List.of(absent), List.of(left)));
+  }
+}
