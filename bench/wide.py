@@ -191,7 +191,7 @@ class AgedTable:
 
 
 def aging(author: Author, scratch: Path) -> None:
-    """Needs faketime. Upkeep falls due every 16 polls, so it times two such cycles on each table, in turn."""
+    """Needs faketime. Maintenance falls due every 16 polls, so it times two such cycles on each table, in turn."""
     tables = {polls: AgedTable(author, scratch / f"aged{polls}", polls) for polls in (2000, 20)}
     samples = zip(*([table.poll() for table in tables.values()] for _ in range(32)), strict=True)
     for (polls, table), seconds in zip(tables.items(), samples, strict=True):

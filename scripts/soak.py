@@ -56,7 +56,7 @@ class Post:
 
 
 @dataclass
-class Lake:
+class Target:
     """A table that does not exist yet, and the newest version of each post that it has been given."""
 
     options: argparse.Namespace
@@ -65,7 +65,9 @@ class Lake:
     expected: dict[str, Post] = field(default_factory=dict)
 
     def start(self, *arguments: str) -> subprocess.Popen[str]:
-        place = ["--catalog", self.options.catalog] if self.options.catalog else ["--warehouse", str(self.folder / "lake")]
+        place = ["--warehouse", str(self.folder / "warehouse")]
+        if self.options.catalog:
+            place = ["--catalog", self.options.catalog]
         properties = [f"-D{setting}" for setting in self.options.properties]
         command = [self.options.feedberg, *arguments, *place, "--table", self.name, *properties, "--json"]
         return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
@@ -83,10 +85,10 @@ class Lake:
             # Without a region of its own, PyIceberg would ask AWS for the bucket's.
             properties.setdefault("s3.region", properties.get("client.region", "us-east-1"))
             return load_catalog("feedberg", type="rest", uri=self.options.catalog, **properties)
-        return load_catalog("feedberg", type="sql", uri=f"sqlite:///{self.folder}/lake/catalog.db")
+        return load_catalog("feedberg", type="sql", uri=f"sqlite:///{self.folder}/warehouse/catalog.db")
 
     def table(self, suffix: str = "") -> Table | None:
-        if not self.options.catalog and not (self.folder / "lake" / self.name.split(".")[0]).exists():
+        if not self.options.catalog and not (self.folder / "warehouse" / self.name.split(".")[0]).exists():
             return None
         try:
             return self.catalog().load_table(self.name + suffix)
@@ -112,12 +114,12 @@ def finish(process: subprocess.Popen[str], tally: Counter[str]) -> None:
         print(f"exit {process.returncode}: {errors.strip()}", file=sys.stderr)
 
 
-def verify(lake: Lake, tally: Counter[str]) -> None:
-    rows = lake.rows()
+def verify(target: Target, tally: Counter[str]) -> None:
+    rows = target.rows()
     by_key = {row["guid"]: row for row in rows}
     tally["rows checked"] += len(rows)
     tally["doubled rows"] += len(rows) - len(by_key)
-    for key, post in lake.expected.items():
+    for key, post in target.expected.items():
         if key not in by_key:
             tally["lost rows"] += 1
         elif by_key[key]["title"] != post.title:
@@ -125,8 +127,8 @@ def verify(lake: Lake, tally: Counter[str]) -> None:
         elif by_key[key].get(post.column) != post.title:
             tally["lost columns"] += 1
 
-    runs = lake.rows("_runs")
-    commits = lake.commits()
+    runs = target.rows("_runs")
+    commits = target.commits()
     logged = {run["run_id"] for run in runs}
     tally["commits checked"] += len(commits)
     tally["unlogged commits"] += sum(commit["feedberg.run-id"] not in logged for commit in commits)
@@ -139,21 +141,21 @@ def verify(lake: Lake, tally: Counter[str]) -> None:
         tally["untrue records"] += changes != run["inserted"] + run["updated"]
 
 
-def news(lake: Lake, rng: random.Random) -> list[Post]:
+def news(target: Target, rng: random.Random) -> list[Post]:
     """The feed's next state: three posts more, three edits, and now and then a new field."""
-    shown = list(lake.expected.values())[-WINDOW:]
-    column = f"field{len(lake.expected) // 10}"
+    shown = list(target.expected.values())[-WINDOW:]
+    column = f"field{len(target.expected) // 10}"
     # An edit must stay in the feed until a run has survived, so the posts that are about to leave get none.
     staying = range(len(shown))[-WINDOW // 2 :]
     for index in rng.sample(staying, min(3, len(staying))):
         shown[index] = Post(shown[index].key, shown[index].version + 1, column)
-    return shown + [Post(f"p{len(lake.expected) + number}", 1, column) for number in range(3)]
+    return shown + [Post(f"p{len(target.expected) + number}", 1, column) for number in range(3)]
 
 
-def progress(lake: Lake) -> list[object]:
+def progress(target: Target) -> list[object]:
     """Changes with each of a run's three commits. Reading it shows that the tables are readable."""
-    states = [feed["last_polled"] for feed in lake.rows("_feeds")]
-    return [sum(row["_revision"] for row in lake.rows()), states, len(lake.rows("_runs"))]
+    states = [feed["last_polled"] for feed in target.rows("_feeds")]
+    return [sum(row["_revision"] for row in target.rows()), states, len(target.rows("_runs"))]
 
 
 def await_moment(process: subprocess.Popen[str], rng: random.Random, seconds: float) -> None:
@@ -161,19 +163,19 @@ def await_moment(process: subprocess.Popen[str], rng: random.Random, seconds: fl
     if rng.random() < 1 / 3:
         time.sleep(rng.uniform(0, seconds))
     elif process.stderr:
-        # The first line that is left is the rehearsal's too, though it names no table.
-        commits = (line for line in process.stderr if "committed" in line.lower() and "rehearsal" not in line)
+        # The first line that is left is the warm-up's too, though it names no table.
+        commits = (line for line in process.stderr if "committed" in line.lower() and "warmup" not in line)
         next(itertools.islice(commits, 1 + rng.randrange(5), None), None)
         time.sleep(rng.uniform(0, seconds / 50))
 
 
-def kill_runs(lake: Lake, kills: int, rng: random.Random, seconds: float, tally: Counter[str]) -> None:
+def kill_runs(target: Target, kills: int, rng: random.Random, seconds: float, tally: Counter[str]) -> None:
     """Kills runs, which take about so many seconds, until enough have died."""
     killed = 0
     while killed < kills:
-        before = progress(lake)
-        posts = news(lake, rng)
-        process = lake.ingest("feed.xml", posts, "-v")
+        before = progress(target)
+        posts = news(target, rng)
+        process = target.ingest("feed.xml", posts, "-v")
         await_moment(process, rng, seconds)
         process.kill()
         if process.wait() >= 0:
@@ -181,14 +183,14 @@ def kill_runs(lake: Lake, kills: int, rng: random.Random, seconds: float, tally:
             continue
         process.communicate()
         killed += 1
-        tally[f"kills {MOMENTS[sum(old != new for old, new in zip(before, progress(lake), strict=True))]}"] += 1
+        tally[f"kills {MOMENTS[sum(old != new for old, new in zip(before, progress(target), strict=True))]}"] += 1
         # A dead run's work is mostly left to the next victim, but not for so long that its posts leave the feed.
         if killed == kills or killed % 3 == 0:
-            finish(lake.ingest("feed.xml", posts), tally)
-    verify(lake, tally)
+            finish(target.ingest("feed.xml", posts), tally)
+    verify(target, tally)
 
 
-def race(lake: Lake, wave: int, rng: random.Random, tally: Counter[str]) -> None:
+def race(target: Target, wave: int, rng: random.Random, tally: Counter[str]) -> None:
     """Eight writers at once. Each has posts and a column of its own, and its own version of shared posts."""
     writers = []
     for writer, turn in enumerate(rng.sample(range(WRITERS), WRITERS)):
@@ -196,50 +198,55 @@ def race(lake: Lake, wave: int, rng: random.Random, tally: Counter[str]) -> None
         own = [Post(f"w{writer}-{number}", 1 + wave, column) for number in range(3)]
         numbers = rng.sample(range(5 * wave, 5 * wave + 10), 6)
         shared = [Post(f"s{number}", 1 + WRITERS * wave + (turn + number) % WRITERS, column) for number in numbers]
-        writers.append(lake.ingest(f"{writer}.xml", own + shared))
+        writers.append(target.ingest(f"{writer}.xml", own + shared))
     while any(process.poll() is None for process in writers):
-        if lake.table() is None:
+        if target.table() is None:
             time.sleep(0.3)
         else:
-            finish(lake.start("maintain"), tally)
+            finish(target.start("maintain"), tally)
             tally["maintains beside writers"] += 1
     for process in writers:
         finish(process, tally)
-    verify(lake, tally)
+    verify(target, tally)
     tally["rounds on a filled table" if wave else "rounds from no table"] += 1
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--kills", type=int, default=200)
-    parser.add_argument("--rounds", type=int, default=50)
+def common_options(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--catalog", help="a REST catalog's URL; each table gets a new namespace soak_*")
     parser.add_argument("-D", dest="properties", action="append", default=[], metavar="KEY=VALUE")
     parser.add_argument("--feedberg", default=str(Path(__file__).resolve().parent.parent / "feedberg"))
+    return parser
+
+
+def main() -> int:
+    parser = common_options(__doc__)
+    parser.add_argument("--kills", type=int, default=200)
+    parser.add_argument("--rounds", type=int, default=50)
     options = parser.parse_args()
 
     rng = random.Random(options.seed)
     tally: Counter[str] = Counter(dict.fromkeys(FAULTS, 0))
     with tempfile.TemporaryDirectory(prefix="feedberg-soak-") as root:
 
-        def new_lake() -> Lake:
-            return Lake(options, Path(tempfile.mkdtemp(dir=root)))
+        def new_target() -> Target:
+            return Target(options, Path(tempfile.mkdtemp(dir=root)))
 
         # The first run may build feedberg, and the second shows how long one takes.
         seconds = 0.0
-        for lake in (new_lake(), new_lake()):
+        for target in (new_target(), new_target()):
             started = time.monotonic()
-            finish(lake.ingest("feed.xml", news(lake, rng)), tally)
+            finish(target.ingest("feed.xml", news(target, rng)), tally)
             seconds = time.monotonic() - started
         for done in range(0, options.kills, KILLS_PER_TABLE):
-            kill_runs(new_lake(), min(KILLS_PER_TABLE, options.kills - done), rng, seconds, tally)
+            kill_runs(new_target(), min(KILLS_PER_TABLE, options.kills - done), rng, seconds, tally)
         for number in range(options.rounds):
-            lake = new_lake()
-            race(lake, 0, rng, tally)
+            target = new_target()
+            race(target, 0, rng, tally)
             # A new column makes commits conflict by itself, so some rounds go on with rows alone.
             if number % 5 == 0:
-                race(lake, 1, rng, tally)
+                race(target, 1, rng, tally)
     print(json.dumps(dict(sorted(tally.items())), indent=2))
     return int(any(tally[fault] for fault in FAULTS))
 

@@ -2,9 +2,13 @@ package io.feedberg;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import io.feedberg.run.EntryCounts;
+import io.feedberg.run.RunRecord;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -17,10 +21,12 @@ class ArchitectureTest {
           "parse",
           "conform",
           "drift",
-          "poll",
           "catalog",
           "table",
+          "state",
+          "poll",
           "merge",
+          "runlog",
           "maintenance",
           "run",
           "admin");
@@ -28,6 +34,10 @@ class ArchitectureTest {
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
           .importPackages("io.feedberg");
+
+  /** The run log stores it, and library users know it by this name. */
+  private static final DescribedPredicate<JavaClass> RUN_RECORD =
+      JavaClass.Predicates.belongToAnyOf(RunRecord.class, EntryCounts.class);
 
   private static String[] packages(List<String> names) {
     return names.stream().map(name -> "io.feedberg." + name + "..").toArray(String[]::new);
@@ -41,8 +51,10 @@ class ArchitectureTest {
           .that()
           .resideInAnyPackage(packages(LOWEST_FIRST.subList(i - 1, i)))
           .should()
-          .dependOnClassesThat()
-          .resideInAnyPackage(packages(LOWEST_FIRST.subList(i, LOWEST_FIRST.size())))
+          .dependOnClassesThat(
+              JavaClass.Predicates.resideInAnyPackage(
+                      packages(LOWEST_FIRST.subList(i, LOWEST_FIRST.size())))
+                  .and(DescribedPredicate.not(RUN_RECORD)))
           .check(CORE);
     }
   }

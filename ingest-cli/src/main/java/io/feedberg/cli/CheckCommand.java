@@ -7,7 +7,11 @@ import io.feedberg.cli.output.JsonOutput;
 import io.feedberg.config.CatalogSettings;
 import io.feedberg.config.ConfigException;
 import io.feedberg.config.FeedsFile;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -48,11 +52,21 @@ final class CheckCommand extends TableCommand {
       terminal.json(
           JsonOutput.object(
               List.of("ok", "checks"),
-              List.of(status == Exit.OK, findings.stream().map(JsonOutput::fields).toList())));
+              List.of(status == Exit.OK, findings.stream().map(CheckCommand::fields).toList())));
     } else {
       new CheckReport(terminal, findings).print();
     }
     return status;
+  }
+
+  private static Map<String, @Nullable Object> fields(Finding finding) {
+    return JsonOutput.object(
+        List.of("check", "status", "detail", "advice"),
+        Arrays.asList(
+            finding.check(),
+            finding.status().name().toLowerCase(Locale.ROOT),
+            finding.detail(),
+            finding.advice()));
   }
 
   private static boolean has(List<Finding> findings, Finding.Status status) {

@@ -7,10 +7,10 @@ import io.feedberg.config.ConfigException;
 import io.feedberg.config.FeedsFile;
 import io.feedberg.config.Window;
 import io.feedberg.run.RunRecord;
+import io.feedberg.storage.Snapshots;
 import io.feedberg.table.Column;
 import io.feedberg.table.Columns;
 import io.feedberg.table.EntryQuery;
-import io.feedberg.table.History;
 import io.feedberg.table.IngestTables;
 import io.feedberg.table.SchemaHistory;
 import java.util.ArrayList;
@@ -103,16 +103,17 @@ final class EntriesCommand extends TableCommand {
       print(
           json && style == RowPrinter.Format.TABLE ? RowPrinter.Format.JSON : style,
           asOf == null
-              ? new EntryQuery(table, History.snapshotId(table), table.schema(), feed, window, most)
+              ? new EntryQuery(
+                  table, Snapshots.currentId(table), table.schema(), feed, window, most)
               : asOf(table, RunsCommand.find(tables, asOf), window, most));
     }
     return Exit.OK;
   }
 
   private EntryQuery asOf(Table table, RunRecord run, Window window, long most) {
-    long snapshotId = Objects.requireNonNullElse(run.snapshotIdAfter(), History.EMPTY);
+    long snapshotId = Objects.requireNonNullElse(run.snapshotIdAfter(), Snapshots.NONE);
     if (run.schemaIdAfter() == null
-        || (snapshotId != History.EMPTY && table.snapshot(snapshotId) == null)) {
+        || (snapshotId != Snapshots.NONE && table.snapshot(snapshotId) == null)) {
       throw new TableException(
           "the snapshot that run "
               + run.runId()

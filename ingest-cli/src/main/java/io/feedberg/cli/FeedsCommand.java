@@ -8,9 +8,9 @@ import io.feedberg.cli.output.Words;
 import io.feedberg.config.CatalogSettings;
 import io.feedberg.config.ConfigException;
 import io.feedberg.config.FeedsFile;
-import io.feedberg.run.FeedStatus;
-import io.feedberg.run.FeedTable;
 import io.feedberg.run.RunRecord;
+import io.feedberg.state.FeedStateTable;
+import io.feedberg.state.FeedStatus;
 import io.feedberg.table.IngestTables;
 import java.time.Duration;
 import java.time.Instant;
@@ -30,9 +30,12 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "feeds",
-    header = "Show each feed's health; rename one.",
-    customSynopsis = "feedberg feeds [rename OLD NEW] [OPTIONS]",
-    description = "  rename OLD NEW  move a feed's rows to a new name, in one commit",
+    header = "Show each feed's health, or one feed's deliveries; rename one.",
+    customSynopsis = "feedberg feeds [NAME | rename OLD NEW] [OPTIONS]",
+    description = {
+      "  NAME            the feed's record files, in the order in which they apply",
+      "  rename OLD NEW  move a feed's rows to a new name, in one commit"
+    },
     footer = {"  feedberg feeds", "  feedberg feeds rename old.example/feed new.example/feed"})
 final class FeedsCommand extends TableCommand {
   private static final String RECENT = "last_" + FeedActivity.DAYS + "_days";
@@ -48,12 +51,15 @@ final class FeedsCommand extends TableCommand {
 
   @Override
   int run(CatalogSettings settings, FeedsFile file) {
-    if (!words.isEmpty() && !(words.size() == 3 && words.get(0).equals("rename"))) {
-      throw new ConfigException("expected feeds [rename OLD NEW]");
+    if (words.size() > 1 && !(words.size() == 3 && words.get(0).equals("rename"))) {
+      throw new ConfigException("expected feeds [NAME | rename OLD NEW]");
     }
     try (IngestTables tables = IngestTables.look(settings)) {
       if (words.isEmpty()) {
         list(tables);
+      } else if (words.size() == 1) {
+        new DeliveryList(terminal, json ? RowPrinter.Format.JSON : RowPrinter.Format.TABLE)
+            .print(tables, words.get(0));
       } else {
         rename(tables, words.get(1), words.get(2));
       }
@@ -79,7 +85,7 @@ final class FeedsCommand extends TableCommand {
 
   private void list(IngestTables tables) {
     Instant now = invocation.clock().instant();
-    Map<String, FeedStatus> statuses = new FeedTable(tables).read();
+    Map<String, FeedStatus> statuses = new FeedStateTable(tables).read();
     Map<String, FeedActivity> activity =
         FeedActivity.of(
             tables.existingEntries(), statuses.keySet(), LocalDate.ofInstant(now, ZoneOffset.UTC));

@@ -68,11 +68,22 @@ record Gauges(String table, RunRecord run) {
 
   private Map<String, Long> entries() {
     return Map.of(
-        "inserted", run.inserted(),
-        "updated", run.updated(),
-        "unchanged", run.unchanged(),
-        "rejected", run.rejected(),
-        "filtered", run.filtered());
+        "inserted",
+        run.inserted(),
+        "updated",
+        run.updated(),
+        "deleted",
+        run.deleted(),
+        "unchanged",
+        run.unchanged(),
+        "stale",
+        run.stale(),
+        "duplicates",
+        run.duplicates(),
+        "rejected",
+        run.rejected(),
+        "filtered",
+        run.filtered());
   }
 
   private Map<String, Long> feeds() {

@@ -111,6 +111,15 @@ final class IngestCommand extends TableCommand {
       description = "Push Prometheus metrics to this Pushgateway. (FEEDBERG_PUSHGATEWAY)")
   private @Nullable String pushgateway;
 
+  @Option(
+      names = "--reload",
+      order = 13,
+      description = "Read all that the sources still have again, each file at its old rank.")
+  private boolean reload;
+
+  @Option(names = "--force", order = 14, description = "Let through what a guard would refuse.")
+  private boolean force;
+
   IngestCommand(Invocation invocation) {
     super(invocation);
   }
@@ -138,11 +147,17 @@ final class IngestCommand extends TableCommand {
     if (dryRun) {
       ingest.dryRun();
     }
+    if (reload) {
+      ingest.reload();
+    }
+    if (force) {
+      ingest.force();
+    }
     invocation.onStop().accept(ingest::stop);
 
     RunRecord run;
     try (ProgressLine progress = new ProgressLine(terminal)) {
-      run = ingest.progress(progress).run();
+      run = ingest.progress(dryRun ? progress : Warmup.alongside(progress)).run();
     }
     int status = exitCode(run, tolerance);
     if (metrics != null && !dryRun) {

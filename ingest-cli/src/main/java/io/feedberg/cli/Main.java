@@ -3,7 +3,6 @@ package io.feedberg.cli;
 import io.feedberg.cli.output.Logs;
 import io.feedberg.cli.output.Terminal;
 import io.feedberg.config.ConfigException;
-import java.io.UncheckedIOException;
 import java.time.Clock;
 import java.util.List;
 import java.util.Objects;
@@ -68,7 +67,7 @@ public final class Main {
       int status = line.execute(arguments.toArray(String[]::new));
       terminal.flush();
       return status;
-    } catch (UncheckedIOException | OutOfMemoryError | LinkageError e) {
+    } catch (RuntimeException | Error e) {
       terminal.failure(e);
       return Exit.FAILED;
     }

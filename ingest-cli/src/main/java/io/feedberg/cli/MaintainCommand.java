@@ -1,10 +1,10 @@
 package io.feedberg.cli;
 
+import io.feedberg.admin.Maintenance;
 import io.feedberg.cli.output.RowPrinter;
 import io.feedberg.config.CatalogSettings;
 import io.feedberg.config.FeedsFile;
 import io.feedberg.maintenance.TableMaintenance;
-import io.feedberg.run.Maintenance;
 import io.feedberg.table.IngestTables;
 import java.util.List;
 import picocli.CommandLine.Command;

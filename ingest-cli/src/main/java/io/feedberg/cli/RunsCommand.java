@@ -6,9 +6,9 @@ import io.feedberg.cli.output.RunReport;
 import io.feedberg.config.CatalogSettings;
 import io.feedberg.config.ConfigException;
 import io.feedberg.config.FeedsFile;
-import io.feedberg.run.RejectTable;
-import io.feedberg.run.RunLog;
 import io.feedberg.run.RunRecord;
+import io.feedberg.runlog.RejectTable;
+import io.feedberg.runlog.RunLog;
 import io.feedberg.table.IngestTables;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -118,10 +118,10 @@ final class RunsCommand extends TableCommand {
 
   private void show(IngestTables tables, RunRecord record, int most) {
     List<RejectTable.Rejected> rejects = new ArrayList<>();
-    if (record.rejected() > 0) {
+    if (record.rejected() + record.duplicates() > 0) {
       new RejectTable(tables)
           .forEachOf(
-              record,
+              record.runId(),
               reject -> {
                 if (rejects.size() < most) {
                   rejects.add(reject);
@@ -130,7 +130,7 @@ final class RunsCommand extends TableCommand {
     }
     if (json) {
       Map<String, @Nullable Object> fields = JsonOutput.fields(record);
-      fields.put("rejects", rejects.stream().map(JsonOutput::fields).toList());
+      fields.put("rejects", rejects.stream().map(RejectTable.ROW::toRow).toList());
       terminal.json(fields);
     } else {
       new RunReport(terminal, record).inFull(rejects);

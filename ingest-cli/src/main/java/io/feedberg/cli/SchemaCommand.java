@@ -8,6 +8,7 @@ import io.feedberg.config.CatalogSettings;
 import io.feedberg.config.ConfigException;
 import io.feedberg.config.ContractFile;
 import io.feedberg.config.FeedsFile;
+import io.feedberg.runlog.RunRows;
 import io.feedberg.table.ColumnMapping;
 import io.feedberg.table.Columns;
 import io.feedberg.table.ContractDraft;
@@ -140,7 +141,7 @@ final class SchemaCommand extends TableCommand {
 
   private void changes(List<SchemaChange> changes) {
     if (json) {
-      terminal.json(changes.stream().map(JsonOutput::fields).toList());
+      terminal.json(changes.stream().map(RunRows.SCHEMA_CHANGE::toRow).toList());
     } else if (changes.isEmpty()) {
       terminal.line("The schemas have the same columns.");
     } else {

@@ -1,8 +1,8 @@
 package io.feedberg.cli;
 
 import io.feedberg.cli.output.Words;
-import io.feedberg.run.RunIds;
-import io.feedberg.run.RunLog;
+import io.feedberg.runlog.RunIds;
+import io.feedberg.runlog.RunLog;
 import io.feedberg.table.ColumnMapping;
 import io.feedberg.table.IngestTables;
 import io.feedberg.table.SchemaChange;

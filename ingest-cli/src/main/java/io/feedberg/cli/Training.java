@@ -63,7 +63,7 @@ public final class Training {
           "/stock.csv",
           "id,item,price,date\n1,rope EDIT,1.50,2026-03-02\n");
 
-  /** Enough polls for upkeep to fall due. */
+  /** Enough polls for maintenance to fall due. */
   private static final int POLLS = 17;
 
   private final Path folder;
@@ -82,8 +82,8 @@ public final class Training {
     server.start();
     try {
       String site = "http://127.0.0.1:" + server.getAddress().getPort();
-      training.rehearse(site);
-      rehearseRemoteClients(site);
+      training.runCommands(site);
+      useRemoteClients(site);
       loadTls();
     } finally {
       server.stop(0);
@@ -96,7 +96,7 @@ public final class Training {
         });
   }
 
-  private void rehearse(String site) throws IOException {
+  private void runCommands(String site) throws IOException {
     Files.writeString(
         folder.resolve("contract.yaml"),
         "version: 1\nfields:\n  price: {type: \"decimal(9,2)\", required: true}\n");
@@ -133,7 +133,7 @@ public final class Training {
   /**
    * The site is no catalog and no store, but the clients' first requests load most of their code.
    */
-  private static void rehearseRemoteClients(String site) throws IOException {
+  private static void useRemoteClients(String site) throws IOException {
     Map<String, String> store =
         Map.of(
             "s3.endpoint",

@@ -90,7 +90,7 @@ class ReadingCommandsTest {
   @Test
   void oneRunShowsItsFailuresAndRejects() {
     assertThat(shell.ok("runs last").out())
-        .contains("partial", "no such file", "1 set aside", "cheap");
+        .contains("partial", "no such file", "1 rejected", "cheap");
     assertThat(shell.ok("runs last --json").json().at("/rejects/0/raw").asText()).contains("tar");
     assertThat(shell.ok("runs " + firstRun.substring(0, 15)).out()).contains(firstRun);
     assertThat(shell.run("runs 2026").err()).contains("3 runs' IDs start with 2026");

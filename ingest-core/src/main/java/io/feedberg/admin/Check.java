@@ -11,11 +11,10 @@ import io.feedberg.config.FeedNames;
 import io.feedberg.config.Secrets;
 import io.feedberg.config.Variables;
 import io.feedberg.conform.ContractFields;
-import io.feedberg.conform.Field;
-import io.feedberg.run.FeedTable;
-import io.feedberg.run.RejectTable;
-import io.feedberg.run.RunLog;
+import io.feedberg.runlog.RejectTable;
+import io.feedberg.runlog.RunLog;
 import io.feedberg.source.Sources;
+import io.feedberg.state.FeedStateTable;
 import io.feedberg.storage.StrictTransaction;
 import io.feedberg.table.IngestTables;
 import io.feedberg.table.SchemaEvolution;
@@ -158,7 +157,7 @@ public final class Check {
       found.map(Table::currentSnapshot).ifPresent(now -> now.allManifests(found.get().io()));
       List.of(
               new RunLog(tables).rows(),
-              new FeedTable(tables).rows(),
+              new FeedStateTable(tables).rows(),
               new RejectTable(tables).rows())
           .forEach(SideTable::find);
       findings.add(
@@ -178,10 +177,13 @@ public final class Check {
   }
 
   private void contracts(Table entries, List<Feed> feeds) {
-    Map<String, List<Field>> promised = new TreeMap<>();
+    Map<String, SchemaEvolution.Needs> promised = new TreeMap<>();
     feeds.stream()
         .filter(feed -> feed.contract() != null)
-        .forEach(feed -> promised.put(nameOf(feed), ContractFields.of(feed)));
+        .forEach(
+            feed ->
+                promised.put(
+                    nameOf(feed), new SchemaEvolution.Needs(ContractFields.of(feed), Set.of())));
     List<Finding> refused = new ArrayList<>();
     SchemaEvolution.apply(new StrictTransaction(entries), promised, "check")
         .forEach(

@@ -1,6 +1,6 @@
 package io.feedberg.admin;
 
-import io.feedberg.merge.KeyIndex;
+import io.feedberg.merge.index.KeyIndex;
 import io.feedberg.storage.Parallel;
 import io.feedberg.storage.RowFiles;
 import io.feedberg.storage.Scans;

@@ -1,33 +1,37 @@
 package io.feedberg.admin;
 
 import io.feedberg.config.ConfigException;
+import io.feedberg.merge.Counts;
 import io.feedberg.merge.MergeResult;
-import io.feedberg.run.FeedStatus;
-import io.feedberg.run.FeedTable;
-import io.feedberg.run.RunIds;
-import io.feedberg.run.RunLog;
 import io.feedberg.run.RunRecord;
+import io.feedberg.runlog.RunIds;
+import io.feedberg.runlog.RunLog;
+import io.feedberg.state.Adoption;
+import io.feedberg.state.DeliveryLog;
+import io.feedberg.state.FeedStateTable;
+import io.feedberg.state.FeedStatus;
 import io.feedberg.storage.CopyOnWriteWriter;
 import io.feedberg.storage.Parallel;
 import io.feedberg.storage.RowFiles;
-import io.feedberg.storage.Scans;
 import io.feedberg.storage.StrictTransaction;
 import io.feedberg.table.Column;
 import io.feedberg.table.Columns;
 import io.feedberg.table.CommitSummary;
+import io.feedberg.table.FeedRows;
 import io.feedberg.table.IngestTables;
 import io.feedberg.table.SchemaEvolution;
 import io.feedberg.table.SchemaHistory;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.expressions.Expressions;
 
 /** Renames a column or a feed. Each rename is one commit, and a row in the run log. */
 public final class Renames {
@@ -53,12 +57,14 @@ public final class Renames {
     if (to.isBlank() || to.equals(from)) {
       throw new ConfigException("the feed needs a new name");
     }
+    FeedStateTable feeds = new FeedStateTable(tables);
+    Map<String, FeedStatus> statuses = feeds.read();
+    Adoption.upgrade(tables.existingEntries(), statuses, List.of());
     RunRecord record =
         run(
             List.of("feeds", "rename", from, to),
             (transaction, runId) -> moveRows(transaction, from, to, runId));
-    FeedTable feeds = new FeedTable(tables);
-    FeedStatus status = feeds.read().get(from);
+    FeedStatus status = statuses.get(from);
     if (status != null) {
       feeds.rename(status, to);
     }
@@ -89,9 +95,7 @@ public final class Renames {
                   clock.instant(),
                   CommitSummary.RENAME,
                   arguments,
-                  0,
-                  rows,
-                  0,
+                  new Counts(0, rows, 0, 0, 0, 0),
                   0,
                   0,
                   0,
@@ -108,8 +112,7 @@ public final class Renames {
     return record;
   }
 
-  private static long moveRows(
-      StrictTransaction transaction, String from, String to, String runId) {
+  private long moveRows(StrictTransaction transaction, String from, String to, String runId) {
     Table table = transaction.table();
     Set<String> taken = ConcurrentHashMap.newKeySet();
     forEachId(table, to, (file, id) -> taken.add(id));
@@ -154,25 +157,24 @@ public final class Renames {
                           rows.accept(row);
                         })));
     int schemaId = table.schema().schemaId();
-    rewrite.overwrite(
-        new CommitSummary(runId, CommitSummary.RENAME, schemaId, schemaId, 0, moved.get())
+    Map<String, String> summary = new HashMap<>(DeliveryLog.newSummary(transaction));
+    summary.putAll(
+        new CommitSummary(runId, CommitSummary.RENAME, schemaId, schemaId, 0, moved.get(), 0)
             .toProperties());
+    DeliveryLog log = DeliveryLog.read(table);
+    if (taken.isEmpty()) {
+      log.rename(from, to);
+    } else {
+      log.join(from, to, clock.instant());
+    }
+    rewrite.overwrite(summary);
+    log.save(transaction);
     return moved.get();
   }
 
   private static void forEachId(Table table, String feed, BiConsumer<FileScanTask, String> action) {
-    Columns columns = new Columns(table);
-    RowFiles files = RowFiles.of(table);
     Parallel.forEach(
-        Scans.files(table, Expressions.equal(columns.name(Column.FEED), feed)),
-        file ->
-            files.forEach(
-                file,
-                columns.select(Column.FEED, Column.ID),
-                row -> {
-                  if (feed.equals(row.get(0))) {
-                    action.accept(file, (String) row.get(1));
-                  }
-                }));
+        FeedRows.files(table, feed),
+        file -> FeedRows.forEachId(table, file, feed, id -> action.accept(file, id)));
   }
 }

@@ -1,6 +1,7 @@
 package io.feedberg.maintenance;
 
-import io.feedberg.merge.KeyIndex;
+import io.feedberg.merge.index.KeyIndex;
+import io.feedberg.state.DeliveryLog;
 import io.feedberg.storage.Parallel;
 import io.feedberg.storage.TableFolder;
 import java.io.IOException;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.ManifestContent;
@@ -34,7 +36,10 @@ final class Orphans {
   static final Duration LEAST_AGE = Duration.ofDays(3);
 
   private static final Map<String, String> KINDS =
-      Map.of("data", ".parquet", "index", ".puffin", "metadata", "");
+      Map.of("data", ".parquet", "index", ".puffin", DeliveryLog.FOLDER, "", "metadata", "");
+
+  /** An ending that no file has, for a folder that is listed only to see whose it is. */
+  private static final String NO_FILE = "/";
 
   private Orphans() {}
 
@@ -43,10 +48,23 @@ final class Orphans {
    * spelled in several ways, such as {@code s3} and {@code s3a}.
    */
   static List<String> find(Table table, Instant now) {
+    return find(table, now, KINDS, Orphans::usedNames);
+  }
+
+  /** The versions of the delivery log that only expired snapshots needed. */
+  static List<String> inDeliveryLog(Table table, Instant now) {
+    return DeliveryLog.exists(table)
+        ? find(
+            table, now, Map.of(DeliveryLog.FOLDER, "", "metadata", NO_FILE), DeliveryLog::usedFiles)
+        : List.of();
+  }
+
+  private static List<String> find(
+      Table table, Instant now, Map<String, String> kinds, Function<Table, Set<String>> usedNames) {
     TableFolder folder = new TableFolder(table);
     List<FileInfo> all = new ArrayList<>();
     List<String> old = new ArrayList<>();
-    KINDS.forEach(
+    kinds.forEach(
         (subfolder, extension) -> {
           for (FileInfo file : folder.list(subfolder)) {
             all.add(file);
@@ -66,7 +84,7 @@ final class Orphans {
           table.location());
       return List.of();
     }
-    Set<String> used = usedNames(table);
+    Set<String> used = usedNames.apply(table);
     return old.stream().filter(location -> !used.contains(TableFolder.fileName(location))).toList();
   }
 
@@ -77,7 +95,8 @@ final class Orphans {
             ReachableFileUtil.manifestListLocations(table),
             ReachableFileUtil.statisticsFilesLocations(table),
             List.of(ReachableFileUtil.versionHintLocation(table)),
-            KeyIndex.locations(table))
+            KeyIndex.locations(table),
+            DeliveryLog.usedFiles(table))
         .flatMap(Collection::stream)
         .forEach(location -> used.add(TableFolder.fileName(location)));
     List<ManifestFile> manifests = new ArrayList<>();

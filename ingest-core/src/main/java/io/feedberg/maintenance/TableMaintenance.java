@@ -1,9 +1,9 @@
 package io.feedberg.maintenance;
 
-import io.feedberg.merge.KeyIndex;
+import io.feedberg.merge.index.KeyIndex;
+import io.feedberg.state.CacheEpoch;
 import io.feedberg.storage.StrictTransaction;
 import io.feedberg.table.CommitSummary;
-import io.feedberg.table.History;
 import io.feedberg.table.IngestTables;
 import java.time.Instant;
 import java.util.List;
@@ -52,6 +52,7 @@ public final class TableMaintenance {
       Expiry expiry = new Expiry(table, now);
       if (expiry.isDue()) {
         expiry.apply();
+        CatalogUtil.deleteFiles(table.io(), Orphans.inDeliveryLog(table, now), "delivery log");
       }
     }
   }
@@ -93,14 +94,14 @@ public final class TableMaintenance {
     Table staged = transaction.table();
     int schemaId = staged.schema().schemaId();
     Map<String, String> summary =
-        new CommitSummary(runId, CommitSummary.MAINTENANCE, schemaId, schemaId, 0, 0)
+        new CommitSummary(runId, CommitSummary.MAINTENANCE, schemaId, schemaId, 0, 0, 0)
             .toProperties();
     Compaction compaction = Compaction.plan(staged, effort);
     compaction.apply(transaction, summary);
     Manifests manifests = Manifests.plan(staged, MANIFESTS_WORTH_JOINING);
     manifests.apply(staged, summary);
     if (staged.currentSnapshot() != null) {
-      History.extend(transaction);
+      CacheEpoch.extend(transaction);
       KeyIndex.follow(transaction);
       transaction.setProperty(
           COMPACTED_AT, String.valueOf(staged.currentSnapshot().sequenceNumber()));

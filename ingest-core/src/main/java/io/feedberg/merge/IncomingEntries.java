@@ -1,5 +1,6 @@
 package io.feedberg.merge;
 
+import io.feedberg.state.Statement;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -8,74 +9,143 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
- * One feed's entries in one merge, each once. This is where an entry that is listed twice, or that
- * stands in several files or pages, becomes one.
- *
- * @param keyed entries that are known by their id alone
- * @param posts by family; a family has several posts where they share a guid or a link
+ * Some of one feed's entries in one merge. This is where an entry that is listed twice, or that
+ * stands in several pages, becomes one.
  */
-public record IncomingEntries(
-    String feed, Map<String, Version> keyed, Map<String, List<Version>> posts) {
+public final class IncomingEntries {
   private static final Comparator<Version> NEWEST_FIRST =
       Comparator.comparing(
               (Version version) -> version.identity().updated(),
               Comparator.nullsFirst(Comparator.<Instant>naturalOrder()))
           .thenComparing(version -> version.identity().fetched())
-          .thenComparingLong(version -> version.origin().order())
+          .thenComparingLong(version -> version.document().order())
           .reversed();
 
+  private final FeedRules rules;
+  private final Map<String, List<Version>> keyed = new LinkedHashMap<>();
+  private final Map<String, List<Version>> posts = new LinkedHashMap<>();
+  private final List<Version> overridden = new ArrayList<>();
+  private long read;
+
   /** Takes versions in the order of their documents, and in each document's own order. */
-  public static IncomingEntries of(String feed, Stream<Version> versions) {
-    IncomingEntries incoming =
-        new IncomingEntries(feed, new LinkedHashMap<>(), new LinkedHashMap<>());
+  public IncomingEntries(FeedRules rules, Stream<Version> versions) {
+    this.rules = rules;
     Map<Long, Version> byLook = new HashMap<>();
     versions.forEachOrdered(
         version -> {
-          if (version.origin().isKeyed()) {
-            incoming.keyed.merge(version.identity().id(), version, IncomingEntries::winner);
+          read++;
+          if (version.document().isKeyed()) {
+            keyed.merge(version.identity().id(), List.of(version), this::join);
           } else if (!isOnAnEarlierPage(version, byLook)) {
-            incoming
-                .posts
+            posts
                 .computeIfAbsent(version.identity().family(), family -> new ArrayList<>(1))
                 .add(version);
           }
         });
-    incoming.posts.replaceAll(
-        (family, listed) -> listed.size() == 1 ? listed : distinctPosts(listed));
-    return incoming;
-  }
-
-  public long size() {
-    return keyed.size() + posts.values().stream().mapToLong(List::size).sum();
-  }
-
-  /** A feed lists its newest version first, and a record file last. */
-  private static Version winner(Version first, Version next) {
-    if (first.origin().order() != next.origin().order()) {
-      if (next.identity().isOlderThan(first.identity())) {
-        return first;
+    posts.replaceAll((family, listed) -> listed.size() == 1 ? listed : distinctPosts(listed));
+    for (List<Version> ofRow : keyed.values()) {
+      if (ofRow.size() > 1) {
+        ofRow.sort(Comparator.comparingLong(version -> rules.rank(version.document())));
       }
-    } else if (next.origin().hasPosts()) {
-      return NEWEST_FIRST.compare(next, first) < 0 ? next : first;
     }
-    Version earlier = next.isPatch() ? uncovered(first, next) : null;
-    return earlier == null
-        ? next
-        : new Version(next.origin(), next.identity(), next.body(), earlier);
   }
 
-  /** What is left of a chain of versions under a patch: those that set some other column. */
-  private static @Nullable Version uncovered(@Nullable Version chain, Version patch) {
-    while (chain != null && chain.isPatch() && patch.origin().covers(chain.origin())) {
-      chain = chain.earlier();
+  public String feed() {
+    return rules.feed();
+  }
+
+  public FeedRules rules() {
+    return rules;
+  }
+
+  /** The entries that are known by their id alone: a version from each delivery, in rank order. */
+  public Map<String, List<Version>> keyed() {
+    return keyed;
+  }
+
+  /** By family. A family has several posts where they share a guid or a link. */
+  public Map<String, List<Version>> posts() {
+    return posts;
+  }
+
+  /** How many versions are left. */
+  long size() {
+    return lists().mapToLong(List::size).sum();
+  }
+
+  long duplicates() {
+    return read - size();
+  }
+
+  /** What the delivery log is to keep of these entries. */
+  public Stream<Statement> statements() {
+    return !rules.logsStatements()
+        ? Stream.empty()
+        : lists()
+            .flatMap(List::stream)
+            .filter(version -> version.document().delivery() != null)
+            .map(rules::statement);
+  }
+
+  /** The records that a later one of their delivery has replaced with other values. */
+  public Stream<Rejection> overridden() {
+    return overridden.stream().map(Rejection::ofDuplicate);
+  }
+
+  /** Why the feed cannot be merged, if these entries show that. */
+  public Optional<String> refusal() {
+    return rules.isOrderCertain()
+        ? Optional.empty()
+        : keyed.values().stream()
+            .filter(versions -> versions.size() > 1)
+            .flatMap(versions -> OrderConflict.among(versions, rules).stream())
+            .findFirst();
+  }
+
+  private Stream<List<Version>> lists() {
+    return Stream.concat(keyed.values().stream(), posts.values().stream());
+  }
+
+  private List<Version> join(List<Version> earlier, List<Version> one) {
+    List<Version> versions = earlier instanceof ArrayList ? earlier : new ArrayList<>(earlier);
+    Version last = versions.get(versions.size() - 1);
+    Version next = one.get(0);
+    if (last.document().hasPosts() && next.document().hasPosts()) {
+      versions.set(versions.size() - 1, newerPost(last, next));
+    } else if (Objects.equals(last.document().delivery(), next.document().delivery())) {
+      versions.set(versions.size() - 1, laterRecord(last, next));
+    } else {
+      versions.add(next);
     }
-    return chain;
+    return versions;
+  }
+
+  /** A feed lists its newest version first. */
+  private static Version newerPost(Version first, Version next) {
+    boolean isNewer =
+        first.document().order() == next.document().order()
+            ? NEWEST_FIRST.compare(next, first) < 0
+            : !next.identity().isOlderThan(first.identity());
+    return isNewer ? next : first;
+  }
+
+  /** A record file lists it last. */
+  private Version laterRecord(Version first, Version next) {
+    long firstTime = rules.updated(first);
+    long nextTime = rules.updated(next);
+    if (firstTime != nextTime && firstTime != Statement.UNDATED && nextTime != Statement.UNDATED) {
+      return firstTime > nextTime ? first : next;
+    } else if (!first.identity().hash().sameAs(next.identity().hash())) {
+      overridden.add(first);
+    }
+    return next;
   }
 
   /** A site that makes up guids for each request repeats a pinned post under a new one per page. */
@@ -83,7 +153,7 @@ public record IncomingEntries(
     Version first =
         post.identity().isRecognisable() ? byLook.putIfAbsent(post.identity().look(), post) : null;
     return first != null
-        && first.origin().order() != post.origin().order()
+        && first.document().order() != post.document().order()
         && !first.identity().family().equals(post.identity().family());
   }
 
@@ -121,7 +191,8 @@ public record IncomingEntries(
   private static Set<Long> sharedLinks(List<Version> listed) {
     Set<List<Long>> seen = new HashSet<>();
     return listed.stream()
-        .filter(version -> !seen.add(List.of(version.origin().order(), version.identity().link())))
+        .filter(
+            version -> !seen.add(List.of(version.document().order(), version.identity().link())))
         .map(version -> version.identity().link())
         .collect(Collectors.toSet());
   }

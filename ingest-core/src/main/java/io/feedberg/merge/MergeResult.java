@@ -1,7 +1,6 @@
 package io.feedberg.merge;
 
 import io.feedberg.table.SchemaChange;
-import io.feedberg.table.SchemaHistory;
 import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.Snapshot;
@@ -12,26 +11,23 @@ import org.jspecify.annotations.Nullable;
  * What one merge did.
  *
  * @param counts by feed
- * @param refusals feeds that were left out because the table cannot honour their contract, and why
+ * @param refusals the feeds that were left out
+ * @param notes by feed, what else a person should know
  */
 public record MergeResult(
     Map<String, Counts> counts,
-    Map<String, String> refusals,
+    Map<String, Refusal> refusals,
+    Map<String, List<String>> notes,
     List<SchemaChange> schemaChanges,
     Position before,
     Position after) {
 
-  /** For a merge that has brought the table from {@code before} to where it is now. */
-  public static MergeResult of(
-      Map<String, Counts> counts, Map<String, String> refusals, Position before, Table table) {
-    Position after = Position.of(table);
-    return new MergeResult(
-        counts,
-        refusals,
-        SchemaHistory.diff(table, before.schemaId(), after.schemaId()),
-        before,
-        after);
-  }
+  /**
+   * Why nothing of a feed was merged.
+   *
+   * @param brokeContract whether the table cannot honour its contract
+   */
+  public record Refusal(String reason, boolean brokeContract) {}
 
   /** Where the entries table stood. */
   public record Position(int schemaId, @Nullable Long snapshotId) {

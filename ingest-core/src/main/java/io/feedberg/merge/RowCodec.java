@@ -80,7 +80,7 @@ final class RowCodec {
   }
 
   /** Reads a head, up to the length of its body. */
-  static RowIdentity identity(ByteBuffer head, Origin origin) {
+  static RowIdentity identity(ByteBuffer head, SourceDocument document) {
     String id = Bytes.text(head);
     Digest hash = new Digest(head.getLong(), head.getLong());
     long link = head.getLong();
@@ -89,9 +89,9 @@ final class RowCodec {
     Instant updated = Bytes.time(head);
     // What else counts is known only once the document's shape is.
     String rest =
-        (origin.hasPosts() ? "" : id)
-            + hashed(published, origin.schema().published())
-            + hashed(updated, origin.schema().updated());
+        (document.hasPosts() ? "" : id)
+            + hashed(published, document.schema().published())
+            + hashed(updated, document.schema().updated());
     return new RowIdentity(
         id,
         hash.plus(Digest.of(rest)),
@@ -99,7 +99,7 @@ final class RowCodec {
         title,
         published != null ? published : updated,
         updated,
-        origin.fetched());
+        document.fetched());
   }
 
   private static String hashed(@Nullable Instant time, DocumentSchema.DateRole role) {
@@ -120,7 +120,7 @@ final class RowCodec {
     }
     Row.Cell[] cells = new Row.Cell[body.getInt()];
     for (int i = 0; i < cells.length; i++) {
-      Field field = version.origin().fields().get(body.getInt());
+      Field field = version.document().fields().get(body.getInt());
       cells[i] = new Row.Cell(field, Bytes.texts(body.position(body.position() + Long.BYTES)));
     }
     return new Row(

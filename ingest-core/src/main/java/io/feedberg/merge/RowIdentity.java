@@ -22,7 +22,7 @@ public record RowIdentity(
     Instant fetched)
     implements Serializable {
   /** Stands for the day of an undated entry. */
-  static final int NO_DAY = Integer.MIN_VALUE;
+  public static final int NO_DAY = Integer.MIN_VALUE;
 
   static final long SECONDS_PER_DAY = 86_400;
 
@@ -40,7 +40,7 @@ public record RowIdentity(
   }
 
   /** What all posts under one guid have in common, however the guid is spelled. */
-  static String family(String id) {
+  public static String family(String id) {
     int suffix = id.length() - SIBLING_DIGITS - SIBLING.length();
     boolean isSibling =
         id.startsWith(SIBLING, suffix)
@@ -48,7 +48,7 @@ public record RowIdentity(
     return PostIds.canonical(isSibling ? id.substring(0, suffix) : id);
   }
 
-  String family() {
+  public String family() {
     return family(id);
   }
 
@@ -58,7 +58,7 @@ public record RowIdentity(
   }
 
   /** The link, title and date in one number: what makes a post the same to a reader. */
-  long look() {
+  public long look() {
     return look(link, title);
   }
 
@@ -76,19 +76,19 @@ public record RowIdentity(
   }
 
   /** Whether the look is enough to know the post by, should its guid change. */
-  boolean isRecognisable() {
+  public boolean isRecognisable() {
     return link != 0 && published != null;
   }
 
-  int day() {
+  public int day() {
     return published == null
         ? NO_DAY
         : (int) Math.floorDiv(published.getEpochSecond(), SECONDS_PER_DAY);
   }
 
   /**
-   * Versions rank by {@code updated}, then by when they were fetched. An {@code updated} that lay
-   * in the future proves nothing, and would otherwise block every correction.
+   * Posts rank by {@code updated}, then by when they were fetched. An {@code updated} that lay in
+   * the future proves nothing, and would otherwise block every correction.
    */
   boolean isOlderThan(RowIdentity other) {
     if (updated != null

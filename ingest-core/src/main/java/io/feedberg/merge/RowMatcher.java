@@ -12,6 +12,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.iceberg.io.FileIO;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which stored row each incoming entry is, so that one post is one row. */
@@ -22,6 +24,8 @@ public final class RowMatcher {
   private final Map<Long, List<StoredRow>> departedByLook = new HashMap<>();
   private final Set<StoredRow> claimed = Collections.newSetFromMap(new IdentityHashMap<>());
   private final Set<String> newIds = new HashSet<>();
+  private final List<Change> changes = new ArrayList<>();
+  private long stale;
 
   /**
    * Prepares to match against some of a feed's rows. They must include every row that shares a
@@ -47,38 +51,65 @@ public final class RowMatcher {
     }
   }
 
-  /** Every entry that is new, or that may change its row. */
-  public List<Change> changes() {
-    return changes(incoming.keyed().values(), incoming.posts().values());
+  /**
+   * What one group of entries comes to.
+   *
+   * @param changes every entry that is new, or that may change its row
+   * @param others the counts of all other entries
+   */
+  public record Matches(List<Change> changes, Counts others) {}
+
+  public Matches match(FileIO io) {
+    return match(incoming.keyed().values(), incoming.posts().values(), io);
   }
 
-  /** The same, for some of the entries. */
-  List<Change> changes(Collection<Version> keyed, Collection<List<Version>> families) {
-    List<Change> changes = new ArrayList<>();
-    for (Version version : keyed) {
-      add(changes, version, byId.get(version.identity().id()));
+  /** The same, where all but these entries are known to be unchanged. */
+  public Matches match(
+      Collection<List<Version>> keyed, Collection<List<Version>> families, FileIO io) {
+    Precedence precedence =
+        new Precedence(incoming.rules(), Stream.concat(keyed.stream(), families.stream()), io);
+    for (List<Version> versions : keyed) {
+      add(versions, byId.get(versions.get(0).identity().id()), precedence);
     }
     for (List<Version> posts : families) {
       Map<Version, StoredRow> known =
           pair(posts, byFamily.getOrDefault(posts.get(0).identity().family(), List.of()));
       // The oldest post gets the plain id, whatever the order of the document.
       for (Version post : posts.size() == 1 ? posts : oldestFirst(posts)) {
-        add(changes, post, known.get(post));
+        add(List.of(post), known.get(post), precedence);
       }
     }
-    return changes;
+    long steps = changes.stream().mapToLong(change -> change.steps().size()).sum();
+    return new Matches(
+        changes,
+        new Counts(0, 0, 0, incoming.size() - steps - stale, stale, incoming.duplicates()));
   }
 
-  private void add(List<Change> changes, Version version, @Nullable StoredRow row) {
-    if (row == null) {
-      changes.add(
-          new Change(
-              version.origin().isKeyed() ? version.identity().id() : freeId(version.identity()),
-              version,
-              null));
-    } else if (version.mayChange(row.identity())) {
-      changes.add(new Change(row.identity().id(), version, row));
+  private void add(List<Version> versions, @Nullable StoredRow row, Precedence precedence) {
+    if (row != null && isStored(versions, row)) {
+      return;
     }
+    List<Change.Step> steps = precedence.steps(versions, row);
+    stale += versions.size() - steps.size();
+    if (!steps.isEmpty()) {
+      Version first = versions.get(0);
+      String id =
+          row != null
+              ? row.identity().id()
+              : first.document().isKeyed() ? first.identity().id() : freeId(first.identity());
+      changes.add(new Change(id, steps, row));
+    }
+  }
+
+  /** A post's hash always decides, since its row is not compared. */
+  private boolean isStored(List<Version> versions, StoredRow row) {
+    for (Version version : versions) {
+      if (!version.identity().hash().sameAs(row.identity().hash())
+          || !(incoming.rules().trustsHashes() || version.document().hasPosts())) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private Map<Version, StoredRow> pair(List<Version> posts, List<StoredRow> rows) {

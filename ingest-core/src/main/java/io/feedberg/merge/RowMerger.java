@@ -2,248 +2,153 @@ package io.feedberg.merge;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.feedberg.conform.DocumentSchema;
-import io.feedberg.conform.Field;
-import io.feedberg.conform.Row;
-import io.feedberg.conform.Values;
-import io.feedberg.parse.Enclosure;
 import io.feedberg.table.Column;
 import io.feedberg.table.Columns;
-import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.IdentityHashMap;
-import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.data.Record;
-import org.apache.iceberg.types.Type;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the row that a change writes, from the incoming version and the stored row. */
+/** Makes the row that a change writes, from its versions and the stored row. */
 public final class RowMerger {
+  /**
+   * Makes the hash of a row that has only some of a version's values differ from that version's.
+   */
+  private static final Digest IN_PART = Digest.of("in part");
+
   private final Columns columns;
   private final String runId;
-  private final Function<byte[], CharSequence> prose;
-  private final Record blank;
-  private final Record blankEnclosure;
-  private final int[] replaced;
-  private final Map<Origin, Set<String>> sharedNames =
+  private final RowFiller filler;
+  private final Map<SourceDocument, Set<String>> ignored =
       Collections.synchronizedMap(new IdentityHashMap<>());
+
+  /**
+   * What a change comes to.
+   *
+   * @param row the row to write, or null where the stored one stays
+   */
+  public record Outcome(@Nullable Record row, Counts counts) {}
 
   public RowMerger(Columns columns, String runId) {
     this(columns, runId, utf8 -> new String(utf8, UTF_8));
   }
 
   /**
-   * With a way to hand the summary and the content, which are most of a row, to a writer undecoded.
+   * With a way to hand a post's summary and content, which are most of it, to a writer undecoded.
    */
-  RowMerger(Columns columns, String runId, Function<byte[], CharSequence> prose) {
-    this.prose = prose;
+  public RowMerger(Columns columns, String runId, Function<byte[], CharSequence> prose) {
     this.columns = columns;
     this.runId = runId;
-    blank = GenericRecord.create(columns.schema());
-    blankEnclosure =
-        GenericRecord.create(
-            columns
-                .at(columns.position(Column.ENCLOSURES))
-                .type()
-                .asListType()
-                .elementType()
-                .asStructType());
-    replaced =
-        IntStream.range(0, blank.size()).filter(position -> !columns.isForeign(position)).toArray();
+    this.filler = new RowFiller(columns, prose);
   }
 
-  /**
-   * The row to write.
-   *
-   * @param stored the whole stored row, or null for an insert
-   */
-  public Record revise(Change change, @Nullable Record stored) {
-    Version version = change.version();
-    Record row = copy(stored);
-    apply(version, row, stored == null ? Scope.NEW_ROW : Scope.EVERYTHING);
-    OffsetDateTime fetched = version.identity().fetched().atOffset(ZoneOffset.UTC);
-    set(row, Column.FEED, version.origin().feed());
-    set(row, Column.ID, change.id());
-    set(row, Column._HASH, version.identity().hash().hex());
-    set(
-        row,
-        Column._REVISION,
-        stored == null
-            ? 1
-            : 1 + (Integer) Objects.requireNonNullElse(get(stored, Column._REVISION), 1));
-    set(row, Column._FIRST_SEEN, stored == null ? fetched : get(stored, Column._FIRST_SEEN));
-    set(row, Column._LAST_CHANGED, fetched);
-    set(row, Column._RUN_ID, runId);
-    return row;
+  /** The counts of a change that has no stored row. */
+  public Counts countNew(Change change) {
+    Counts plain = change.plainCounts();
+    return plain != null ? plain : merge(change, null).counts();
   }
 
-  /**
-   * Whether the change is an edit of the stored row. A patch's hash covers only its own columns, so
-   * one that repeats what the row already says has another hash and is no edit.
-   */
-  public boolean edits(Change change, Record stored) {
-    if (!change.version().isPatch()) {
-      return true;
+  /** Takes the whole stored row, or null for a new one. */
+  public Outcome merge(Change change, @Nullable Record stored) {
+    Record row = stored;
+    Counts counts = Counts.NONE;
+    for (Change.Step step : change.steps()) {
+      Version version = step.version();
+      Record next = filler.fill(version, row);
+      if (row != null && !version.document().hasPosts() && !isEdit(row, next, version)) {
+        counts = counts.plus(Counts.unchanged(1));
+        continue;
+      }
+      Digest hash = version.identity().hash();
+      if (row != null && !step.kept().isEmpty()) {
+        restore(step.kept(), row, next);
+        hash = hash.plus(IN_PART);
+        if (!isEdit(row, next, version)) {
+          counts = counts.plus(Counts.STALE);
+          continue;
+        }
+      }
+      counts = counts.plus(row == null ? Counts.INSERTED : Counts.UPDATED);
+      keepBooks(next, row, change.id(), version, hash);
+      row = next;
     }
-    Record patched = copy(stored);
-    apply(change.version(), patched, Scope.HASHED);
-    for (int position : replaced) {
-      if (!Objects.equals(patched.get(position), stored.get(position))
-          && !isBookkeeping(position)) {
+    return new Outcome(counts.changed() == 0 ? null : row, counts);
+  }
+
+  /** A hash covers only a document's own columns, so another one does not prove an edit. */
+  private boolean isEdit(Record before, Record after, Version version) {
+    Set<String> passed =
+        ignored.computeIfAbsent(
+            version.document(), document -> StatedColumns.ignored(document, columns));
+    for (int position : filler.valuePositions()) {
+      if (!Objects.equals(before.get(position), after.get(position))
+          && !isIgnored(position, after, passed)) {
         return true;
       }
     }
-    return false;
+    Map<Object, Object> old = filler.extra(before);
+    Map<Object, Object> fresh = filler.extra(after);
+    return Stream.concat(old.keySet().stream(), fresh.keySet().stream())
+        .anyMatch(
+            key ->
+                !Objects.equals(old.get(key), fresh.get(key))
+                    && !passed.contains(StatedColumns.EXTRA + key));
   }
 
-  private boolean isBookkeeping(int position) {
-    return Stream.of(
-            Column.FEED,
-            Column.ID,
-            Column._HASH,
-            Column._REVISION,
-            Column._FIRST_SEEN,
-            Column._LAST_CHANGED,
-            Column._RUN_ID)
-        .anyMatch(column -> columns.position(column) == position);
+  private boolean isIgnored(int position, Record row, Set<String> passed) {
+    boolean standsForUpdated =
+        position == columns.position(Column.PUBLISHED)
+            && Objects.equals(row.get(position), columns.get(row, Column.UPDATED));
+    return passed.contains(columns.originalName(position))
+        || (standsForUpdated && passed.contains(Column.UPDATED.originalName()));
   }
 
-  private enum Scope {
-    NEW_ROW,
-    EVERYTHING,
-    HASHED;
-
-    boolean takes(DocumentSchema.DateRole date) {
-      return this == HASHED
-          ? date == DocumentSchema.DateRole.HASHED
-          : date != DocumentSchema.DateRole.ABSENT;
-    }
-  }
-
-  private void apply(Version version, Record row, Scope scope) {
-    if (version.earlier() != null) {
-      apply(version.earlier(), row, scope);
-    }
-    boolean isFirst = scope == Scope.NEW_ROW && version.earlier() == null;
-    Row values = RowCodec.decode(version);
-    if (!version.isPatch()) {
-      for (int position : replaced) {
-        row.set(position, null);
-      }
-      set(row, Column.CATEGORIES, values.categories().isEmpty() ? null : values.categories());
-      set(
-          row,
-          Column.ENCLOSURES,
-          values.enclosures().isEmpty()
-              ? null
-              : values.enclosures().stream().map(this::enclosure).toList());
-    }
-    if (isFirst || !version.isPatch() || scope.takes(version.origin().schema().updated())) {
-      set(row, Column.UPDATED, utc(values.updated()));
-    }
-    if (isFirst || !version.isPatch() || scope.takes(version.origin().schema().published())) {
-      set(
-          row,
-          Column.PUBLISHED,
-          values.published() != null ? utc(values.published()) : get(row, Column.UPDATED));
-    }
-    Map<Object, Object> extra = new LinkedHashMap<>();
-    if (get(row, Column._EXTRA) instanceof Map<?, ?> kept) {
-      extra.putAll(kept);
-    }
-    for (Row.Cell cell : values.cells()) {
-      if (scope != Scope.HASHED || cell.field().hashed()) {
-        place(cell, version.origin(), row, extra, scope);
+  private void restore(Set<String> kept, Record before, Record after) {
+    Predicate<String> isKept = name -> kept.contains(StatedColumns.ALL) || kept.contains(name);
+    for (int position : filler.valuePositions()) {
+      if (isKept.test(columns.originalName(position))) {
+        after.set(position, before.get(position));
       }
     }
-    set(row, Column._EXTRA, extra.isEmpty() ? null : extra);
+    Map<Object, Object> extra = filler.extra(after);
+    extra.keySet().removeIf(key -> isKept.test(StatedColumns.EXTRA + key));
+    filler
+        .extra(before)
+        .forEach(
+            (key, values) -> {
+              if (isKept.test(StatedColumns.EXTRA + key)) {
+                extra.put(key, values);
+              }
+            });
+    columns.set(after, Column._EXTRA, extra.isEmpty() ? null : extra);
   }
 
-  /** The column takes the first value if it fits, and {@code _extra} all of them if any is left. */
-  private void place(
-      Row.Cell cell, Origin origin, Record row, Map<Object, Object> extra, Scope scope) {
-    List<String> values = cell.values();
-    int position = columns.position(cell.field());
-    Object first = null;
-    if (scope != Scope.HASHED
-        && isProse(position)
-        && values instanceof Bytes.Texts texts
-        && !texts.isEmpty()) {
-      first = prose.apply(texts.utf8(0));
-      row.set(position, first);
-    } else if (position != Columns.NONE) {
-      Type type = columns.at(position).type();
-      first =
-          values.isEmpty() || !type.isPrimitiveType()
-              ? null
-              : Values.read(type.asPrimitiveType(), values.get(0));
-      row.set(position, first);
-    }
-    if (values.size() > (first == null ? 0 : 1)) {
-      extra.put(extraKey(cell.field(), origin), values);
-    } else if (origin.hasPatches() && !extra.isEmpty()) {
-      extra.remove(extraKey(cell.field(), origin));
-    }
-  }
-
-  private boolean isProse(int position) {
-    return position == columns.position(Column.CONTENT)
-        || position == columns.position(Column.SUMMARY);
-  }
-
-  /** The field's name, unless another field of the document has the same one. */
-  private String extraKey(Field field, Origin origin) {
-    return sharedNames.computeIfAbsent(origin, RowMerger::sharedNames).contains(field.name())
-        ? field.key()
-        : field.name();
-  }
-
-  private static Set<String> sharedNames(Origin origin) {
-    Set<String> names = new HashSet<>();
-    return origin.fields().stream()
-        .distinct()
-        .map(Field::name)
-        .filter(name -> !names.add(name))
-        .collect(Collectors.toSet());
-  }
-
-  private Record copy(@Nullable Record stored) {
-    Record row = blank.copy();
-    for (int position = 0; stored != null && position < row.size(); position++) {
-      row.set(position, stored.get(position));
-    }
-    return row;
-  }
-
-  private Record enclosure(Enclosure enclosure) {
-    Record row = blankEnclosure.copy();
-    row.set(0, enclosure.url());
-    row.set(1, enclosure.type());
-    row.set(2, enclosure.length());
-    return row;
-  }
-
-  private static @Nullable OffsetDateTime utc(@Nullable Instant time) {
-    return time == null ? null : time.atOffset(ZoneOffset.UTC);
-  }
-
-  private @Nullable Object get(Record row, Column column) {
-    return row.get(columns.position(column));
-  }
-
-  private void set(Record row, Column column, @Nullable Object value) {
-    row.set(columns.position(column), value);
+  private void keepBooks(
+      Record row, @Nullable Record before, String id, Version version, Digest hash) {
+    OffsetDateTime fetched = version.identity().fetched().atOffset(ZoneOffset.UTC);
+    columns.set(row, Column.FEED, version.document().feed());
+    columns.set(row, Column.ID, id);
+    columns.set(row, Column._HASH, hash.hex());
+    columns.set(
+        row,
+        Column._REVISION,
+        before == null
+            ? 1
+            : 1 + (Integer) Objects.requireNonNullElse(columns.get(before, Column._REVISION), 1));
+    columns.set(
+        row,
+        Column._FIRST_SEEN,
+        before == null ? fetched : columns.get(before, Column._FIRST_SEEN));
+    columns.set(row, Column._LAST_CHANGED, fetched);
+    columns.set(row, Column._RUN_ID, runId);
+    columns.set(row, Column._SOURCE, version.document().delivery());
   }
 }

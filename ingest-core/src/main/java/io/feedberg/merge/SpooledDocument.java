@@ -1,11 +1,9 @@
 package io.feedberg.merge;
 
-import io.feedberg.conform.DocumentSchema;
 import io.feedberg.conform.Reject;
 import io.feedberg.conform.Row;
 import io.feedberg.poll.DocumentSink;
 import java.nio.ByteBuffer;
-import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,26 +17,18 @@ public final class SpooledDocument {
 
   private record Chunk(Spool.Extent heads, Spool.Extent bodies) {}
 
-  private final Origin origin;
+  private final SourceDocument document;
   private final List<Chunk> chunks;
   private final List<Spool.Extent> rejects;
-  private final long size;
 
-  private SpooledDocument(
-      Origin origin, List<Chunk> chunks, List<Spool.Extent> rejects, long size) {
-    this.origin = origin;
+  private SpooledDocument(SourceDocument document, List<Chunk> chunks, List<Spool.Extent> rejects) {
+    this.document = document;
     this.chunks = chunks;
     this.rejects = rejects;
-    this.size = size;
   }
 
-  public Origin origin() {
-    return origin;
-  }
-
-  /** How many versions it has. */
-  public long size() {
-    return size;
+  public SourceDocument document() {
+    return document;
   }
 
   /** Its versions in the document's order, read a chunk at a time. */
@@ -51,23 +41,24 @@ public final class SpooledDocument {
     ByteBuffer heads = ByteBuffer.wrap(chunk.heads.bytes());
     long offset = chunk.bodies.offset();
     while (heads.hasRemaining()) {
-      RowIdentity identity = RowCodec.identity(heads, origin);
+      RowIdentity identity = RowCodec.identity(heads, document);
       int length = heads.getInt();
       versions.add(
-          new Version(
-              origin, identity, new Spool.Extent(chunk.bodies.spool(), offset, length), null));
+          new Version(document, identity, new Spool.Extent(chunk.bodies.spool(), offset, length)));
       offset += length;
     }
     return versions;
   }
 
-  public Stream<Reject> rejects() {
+  public Stream<Rejection> rejects() {
     return rejects.stream()
         .mapMulti(
             (extent, found) -> {
               ByteBuffer in = ByteBuffer.wrap(extent.bytes());
               while (in.hasRemaining()) {
-                found.accept(new Reject(Bytes.text(in), Bytes.text(in), Bytes.text(in)));
+                found.accept(
+                    Rejection.of(
+                        document, new Reject(Bytes.text(in), Bytes.text(in), Bytes.text(in))));
               }
             });
   }
@@ -78,7 +69,7 @@ public final class SpooledDocument {
     private final RowCodec codec = new RowCodec();
     private final Bytes heads = new Bytes();
     private final Bytes bodies = new Bytes();
-    private final Bytes setAside = new Bytes();
+    private final Bytes rejected = new Bytes();
     private final List<Chunk> chunks = new ArrayList<>();
     private final List<Spool.Extent> rejects = new ArrayList<>();
     private long size;
@@ -97,30 +88,33 @@ public final class SpooledDocument {
 
     @Override
     public void reject(Reject reject) {
-      setAside.putText(reject.position()).putText(reject.raw()).putText(reject.reason());
+      rejected.putText(reject.position()).putText(reject.raw()).putText(reject.reason());
       flushFrom(CHUNK_BYTES);
     }
 
     @Override
-    public void accept(String feed, String document, DocumentSchema schema, Instant fetched) {
+    public void accept(DocumentSink.Accepted passed) {
       flushFrom(1);
-      Origin origin =
-          new Origin(
-              feed,
-              document,
-              schema,
+      SourceDocument document =
+          new SourceDocument(
+              passed.feed(),
+              passed.name(),
+              passed.delivery(),
+              passed.key(),
+              passed.schema(),
               codec.fields(),
-              fetched.truncatedTo(ChronoUnit.MICROS),
+              size,
+              passed.fetched().truncatedTo(ChronoUnit.MICROS),
               spool.nextOrder());
-      accepted.accept(new SpooledDocument(origin, chunks, rejects, size));
+      accepted.accept(new SpooledDocument(document, chunks, rejects));
     }
 
     private void flushFrom(int bytes) {
       if (heads.size() + bodies.size() >= bytes) {
         chunks.add(new Chunk(drain(heads), drain(bodies)));
       }
-      if (setAside.size() >= bytes) {
-        rejects.add(drain(setAside));
+      if (rejected.size() >= bytes) {
+        rejects.add(drain(rejected));
       }
     }
 

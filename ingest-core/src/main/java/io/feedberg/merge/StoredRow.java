@@ -5,6 +5,9 @@ import io.feedberg.table.Columns;
 import java.io.Serializable;
 import java.time.Instant;
 import java.time.OffsetDateTime;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.data.Record;
@@ -15,54 +18,74 @@ import org.jspecify.annotations.Nullable;
  *
  * @param guid differs from the id where the publisher has made a new one
  */
-public record StoredRow(String feed, RowIdentity identity, @Nullable String guid)
+public record StoredRow(String feed, RowIdentity identity, @Nullable String guid, Instant firstSeen)
     implements Serializable {
-  private static final Column[] COLUMNS = {
-    Column.FEED,
-    Column.ID,
-    Column._HASH,
-    Column.LINK,
-    Column.TITLE,
-    Column.PUBLISHED,
-    Column.UPDATED,
-    Column._LAST_CHANGED,
-    Column.GUID
-  };
+  private static final List<Column> COLUMNS =
+      List.of(
+          Column.FEED,
+          Column.ID,
+          Column._HASH,
+          Column.LINK,
+          Column.TITLE,
+          Column.PUBLISHED,
+          Column.UPDATED,
+          Column._LAST_CHANGED,
+          Column.GUID,
+          Column._FIRST_SEEN);
 
-  /** The columns to read. */
-  public static Schema projection(Columns columns) {
-    return columns.select(COLUMNS);
+  /** The columns to read, and the way from a row of them to a stored row. */
+  public static final class Projection {
+    private final Schema schema;
+    private final Map<Column, Integer> positions = new EnumMap<>(Column.class);
+
+    private Projection(Columns columns, Schema schema) {
+      this.schema = schema;
+      for (Column column : COLUMNS) {
+        if (columns.has(column)) {
+          positions.put(column, schema.columns().indexOf(columns.at(columns.position(column))));
+        }
+      }
+    }
+
+    public Schema schema() {
+      return schema;
+    }
+
+    public StoredRow read(Record row) {
+      RowIdentity identity =
+          new RowIdentity(
+              String.valueOf(get(row, Column.ID)),
+              Digest.parse((String) get(row, Column._HASH)),
+              RowIdentity.linkHash((String) get(row, Column.LINK)),
+              RowIdentity.titleHash((String) get(row, Column.TITLE)),
+              time(row, Column.PUBLISHED),
+              time(row, Column.UPDATED),
+              Objects.requireNonNullElse(time(row, Column._LAST_CHANGED), Instant.EPOCH));
+      return new StoredRow(
+          String.valueOf(get(row, Column.FEED)),
+          identity,
+          (String) get(row, Column.GUID),
+          Objects.requireNonNullElse(time(row, Column._FIRST_SEEN), Instant.EPOCH));
+    }
+
+    private @Nullable Object get(Record row, Column column) {
+      Integer position = positions.get(column);
+      return position == null ? null : row.get(position);
+    }
+
+    private @Nullable Instant time(Record row, Column column) {
+      return get(row, column) instanceof OffsetDateTime time ? time.toInstant() : null;
+    }
   }
 
-  /** From a row of the {@link #projection}. */
-  public static StoredRow of(Record keys) {
-    return of(keys::get);
+  /** For reading no more than it takes. */
+  public static Projection projection(Columns columns) {
+    return new Projection(
+        columns, columns.select(COLUMNS.stream().filter(columns::has).toArray(Column[]::new)));
   }
 
-  /** From a whole row. */
-  static StoredRow of(Record row, Columns columns) {
-    return of(index -> row.get(columns.position(COLUMNS[index])));
-  }
-
-  private interface Values {
-    @Nullable Object get(int index);
-  }
-
-  private static StoredRow of(Values values) {
-    RowIdentity identity =
-        new RowIdentity(
-            String.valueOf(values.get(1)),
-            Digest.parse((String) values.get(2)),
-            RowIdentity.linkHash((String) values.get(3)),
-            RowIdentity.titleHash((String) values.get(4)),
-            instant(values.get(5)),
-            instant(values.get(6)),
-            Objects.requireNonNullElse(instant(values.get(7)), Instant.EPOCH));
-    return new StoredRow(String.valueOf(values.get(0)), identity, (String) values.get(8));
-  }
-
-  private static @Nullable Instant instant(@Nullable Object time) {
-    return time == null ? null : ((OffsetDateTime) time).toInstant();
+  public static Projection ofWholeRows(Columns columns) {
+    return new Projection(columns, columns.schema());
   }
 
   /** The {@linkplain Version#slice(int) slice} of the keyed versions that bear on it. */
@@ -71,7 +94,7 @@ public record StoredRow(String feed, RowIdentity identity, @Nullable String guid
   }
 
   /** The family of its guid, where that is not the family of its id. */
-  @Nullable String laterFamily() {
+  public @Nullable String laterFamily() {
     String family = guid == null || guid.equals(identity.id()) ? null : RowIdentity.family(guid);
     return family == null || family.equals(identity.family()) ? null : family;
   }

@@ -1,14 +1,9 @@
 package io.feedberg.merge;
 
 import java.io.Serializable;
-import org.jspecify.annotations.Nullable;
 
-/**
- * An incoming version of an entry. Its values stay encoded until a row is written.
- *
- * @param earlier what this one patches within the same run, if anything
- */
-public record Version(Origin origin, RowIdentity identity, Body body, @Nullable Version earlier)
+/** An incoming version of an entry. Its values stay encoded until a row is written. */
+public record Version(SourceDocument document, RowIdentity identity, Body body)
     implements Serializable {
 
   /** The encoded values, wherever they are kept. */
@@ -30,27 +25,15 @@ public record Version(Origin origin, RowIdentity identity, Body body, @Nullable 
     }
   }
 
-  /** Whether the stored row's hash alone shows that there is nothing to do. */
-  public boolean isStoredAs(RowIdentity stored) {
-    return earlier == null && identity.hash().sameAs(stored.hash());
-  }
-
-  /** Whether it may change the stored row. For a patch, only the row's values can tell for sure. */
-  public boolean mayChange(RowIdentity stored) {
-    return !isStoredAs(stored) && !identity.isOlderThan(stored);
-  }
-
   /** Divides versions so that all which bear on one entry fall into the same part. */
   public int slice(int slices) {
-    return slice(origin.isKeyed() ? identity.id() : origin.feed(), slices);
+    return slice(document.isKeyed() ? identity.id() : document.feed(), slices);
   }
 
+  /** By range of the hash, so that each part looks at its own range of the sorted statements. */
   static int slice(String key, int slices) {
-    return slices == 1 ? 0 : Math.floorMod(Digest.of(key).low(), slices);
-  }
-
-  /** Whether it leaves some of a stored row's values as they are. */
-  public boolean isPatch() {
-    return origin.hasPatches();
+    return slices == 1
+        ? 0
+        : (int) (((Digest.of(key).low() >>> Integer.SIZE) * slices) >>> Integer.SIZE);
   }
 }

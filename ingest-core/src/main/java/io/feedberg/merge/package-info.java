@@ -1,6 +1,7 @@
 /**
- * The MERGE. {@link io.feedberg.merge.IncomingEntries}, {@link io.feedberg.merge.RowMatcher} and
- * {@link io.feedberg.merge.RowMerger} hold its rules for both engines, and {@link
- * io.feedberg.merge.LocalMerge} carries them out in process.
+ * The MERGE, for both engines. {@link io.feedberg.merge.MergeCommit} is its commit protocol. Its
+ * rules are in {@link io.feedberg.merge.IncomingEntries} (one version of each entry), {@link
+ * io.feedberg.merge.RowMatcher} (which row it is), {@link io.feedberg.merge.Precedence} (what it
+ * may overwrite) and {@link io.feedberg.merge.RowMerger} (the row to write).
  */
 package io.feedberg.merge;

@@ -1,39 +1,62 @@
 package io.feedberg.poll;
 
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Why a poll ends early: it was cancelled, its deadline came, or its caller's code threw. */
-final class Cancellation {
+/**
+ * Ends work early: on request, at a deadline, or because the code that it reports to has thrown.
+ */
+public final class Cancellation {
+  /** What a merge still gets, to commit what has been read. */
+  private static final Duration GRACE = Duration.ofSeconds(3);
+
   private final Clock clock;
   private final @Nullable Instant deadline;
   private final AtomicReference<@Nullable Throwable> fault = new AtomicReference<>();
-  private volatile boolean requested;
+  private final CompletableFuture<Long> requestedAt = new CompletableFuture<>();
+
+  public Cancellation() {
+    this(Clock.systemUTC(), null);
+  }
 
   Cancellation(Clock clock, @Nullable Instant deadline) {
     this.clock = clock;
     this.deadline = deadline;
   }
 
-  void request() {
-    requested = true;
+  public void request() {
+    requestedAt.complete(System.nanoTime());
   }
 
-  boolean isDue() {
+  public boolean isRequested() {
     if (deadline != null && !clock.instant().isBefore(deadline)) {
       request();
     }
-    return requested;
+    return requestedAt.isDone();
+  }
+
+  /** Runs the action when the end is requested, or now if it has been. */
+  public void onRequest(Runnable action) {
+    var unused = requestedAt.thenRun(action);
   }
 
   /** Unwinds a worker whose result nobody waits for any more. */
   void check() {
-    if (requested) {
+    if (requestedAt.isDone()) {
       throw new CancellationException();
+    }
+  }
+
+  /** The same for a merge, once it has had a few seconds to finish. */
+  public void checkAfterGrace() {
+    if (requestedAt.isDone() && System.nanoTime() - requestedAt.join() > GRACE.toNanos()) {
+      throw new CancellationException("the run was stopped");
     }
   }
 

@@ -9,12 +9,18 @@ import io.feedberg.drift.FieldStatistics;
 import io.feedberg.parse.Document;
 import io.feedberg.parse.Documents;
 import io.feedberg.source.Download;
+import io.feedberg.source.SourceFile;
+import io.feedberg.state.Arrival;
 import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
-/** Takes one feed's documents through parsing and conforming to the intake. */
+/** Takes one file, or the pages of one address, through parsing and conforming to the sink. */
 final class DocumentLoader {
   private final PollContext context;
   private final FeedTaskContext feedContext;
+  private final @Nullable SourceFile file;
+  private Arrival arrival;
+  private boolean isPaged;
 
   /** What a download turned out to be. */
   sealed interface Result permits Page, NoEntries {}
@@ -22,22 +28,54 @@ final class DocumentLoader {
   /** A list of feeds or a web page. Nothing was loaded. */
   record NoEntries(Document document) implements Result {}
 
-  DocumentLoader(PollContext context, FeedTaskContext feedContext) {
+  /**
+   * Prepares to load one arrival.
+   *
+   * @param file null for an address
+   * @throws UnfinishedFile here or from {@link #load}, if the file may still be being written
+   */
+  DocumentLoader(
+      PollContext context,
+      FeedTaskContext feedContext,
+      Arrival arrival,
+      @Nullable SourceFile file) {
+    this.file = file;
+    this.arrival = file != null && file.endsMidLine() ? arrival.endingMidLine() : arrival;
+    if (file != null) {
+      feedContext
+          .policy()
+          .reasonToWait(file, this.arrival, context.clock().instant())
+          .ifPresent(
+              reason -> {
+                throw new UnfinishedFile(reason);
+              });
+    }
     this.context = context;
     this.feedContext = feedContext;
   }
 
-  /** The core is held while the intake blocks, so that finished documents cannot pile up. */
+  /** The core is held while the sink blocks, so that finished documents cannot pile up. */
   Result load(Download download, Feed feed, String name, Instant fetched) {
     return context
         .parseLimiter()
         .use(
             () -> {
-              Document document = Documents.parse(download.payload(feedContext.secrets()), feed);
-              return document instanceof Document.Entries entries
-                  ? stage(download, entries, feed, name, fetched)
-                  : new NoEntries(document);
+              try {
+                Document document = Documents.parse(download.payload(feedContext.secrets()), feed);
+                return document instanceof Document.Entries entries
+                    ? stage(download, entries, feed, name, fetched)
+                    : new NoEntries(document);
+              } catch (FeedException e) {
+                requireUnchanged();
+                throw e;
+              }
             });
+  }
+
+  private void requireUnchanged() {
+    if (file != null && file.hasChanged()) {
+      throw new UnfinishedFile("it is still being written");
+    }
   }
 
   private Page stage(
@@ -47,7 +85,7 @@ final class DocumentLoader {
           "it holds records, and later files must land in the same feed:"
               + " give it a name with --name, or `name` in the feeds file");
     }
-    DocumentSink.Staging staging = feedContext.open();
+    FeedTaskContext.GatedStaging staging = feedContext.open();
     PageFingerprint shown = new PageFingerprint();
     Conformed conformed =
         Conformer.conform(
@@ -55,10 +93,18 @@ final class DocumentLoader {
             feed,
             context.settings().window(),
             entries instanceof Document.Posts ? shown.watching(staging) : staging);
-    staging.accept(feedContext.task().name(), name, conformed.schema(), fetched);
+    requireUnchanged();
+    Document.Links links = links(entries, download);
+    // What a further page holds is part of the content, so the first alone never proves it known.
+    if (download.address() != null && (isPaged || links.next() != null)) {
+      arrival = arrival.plus(download.hash());
+      isPaged = true;
+    }
+    boolean isDelivery = entries instanceof Document.Records || arrival.isInFolder();
+    staging.accept(name, isDelivery ? arrival : null, conformed.schema(), fetched);
     feedContext.countFiltered(conformed.filtered());
     conformed.notes().forEach(feedContext::note);
-    return new Page(download, links(entries, download), conformed, shown, fetched);
+    return new Page(download, links, conformed, shown, fetched);
   }
 
   /** A JSON API has no deltas under other addresses, so its URL is name enough. */
@@ -83,7 +129,7 @@ final class DocumentLoader {
   }
 
   void observeDrift(Page page) {
-    if (feedContext.isPlainPoll()) {
+    if (feedContext.policy().usesCache()) {
       var observed =
           FieldStatistics.parse(feedContext.statistics())
               .observe(feedContext.task().name(), page.conformed().counts());

@@ -3,18 +3,21 @@ package io.feedberg.poll;
 import io.feedberg.config.Feed;
 import io.feedberg.config.FeedException;
 import io.feedberg.parse.Document;
-import io.feedberg.poll.FeedState.Seen;
 import io.feedberg.source.Download;
 import io.feedberg.source.Location;
 import io.feedberg.source.SourceFile;
 import io.feedberg.source.Validators;
 import io.feedberg.source.http.Address;
-import java.time.Duration;
+import io.feedberg.state.Arrival;
+import io.feedberg.state.FeedState.Seen;
+import io.feedberg.state.FileName;
+import io.feedberg.state.ReadPolicy;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -22,13 +25,11 @@ import org.slf4j.LoggerFactory;
 final class FeedReader implements Runnable {
   private static final Logger LOG = LoggerFactory.getLogger(FeedReader.class);
 
-  /** Some servers' validators freeze for good, so they are not believed for longer than this. */
-  private static final Duration VALIDATOR_LIFE = Duration.ofDays(1);
-
   private final PollContext context;
   private final FeedTaskContext feedContext;
   private final Consumer<List<FeedTask>> furtherTasks;
   private final Feed feed;
+  private final ReadPolicy policy;
   private final Seen recalled;
   private Runnable ending;
 
@@ -38,7 +39,8 @@ final class FeedReader implements Runnable {
     this.feedContext = feedContext;
     this.furtherTasks = furtherTasks;
     this.feed = feedContext.task().feed();
-    this.recalled = feedContext.recalled();
+    this.policy = feedContext.policy();
+    this.recalled = policy.cached();
     this.ending = feedContext::finish;
   }
 
@@ -55,10 +57,10 @@ final class FeedReader implements Runnable {
 
   private void read(Location location) {
     if (location instanceof Location.Folder folder) {
-      new FolderReader(context, feedContext).read(FileOrder.oldestFirst(folder.files()));
+      new FolderReader(context, feedContext).read(folder.files());
     } else if (location instanceof Location.OneFile one) {
       readFile(one.file());
-    } else if (feedContext.mustWait()) {
+    } else if (policy.isBackingOff(context.clock().instant())) {
       ending = feedContext::finishWaiting;
     } else {
       readUrl((Address) location);
@@ -66,13 +68,14 @@ final class FeedReader implements Runnable {
   }
 
   private void readFile(SourceFile file) {
-    Validators validators = file.validators();
-    if (validators.etag() != null && validators.etag().equals(recalled.etag())) {
+    if (policy.isUnchanged(file)) {
       return;
     }
     Instant fetched = context.clock().instant();
     try (Download download = file.read()) {
-      take(download, new Visit(fetched, validators, Instant.EPOCH));
+      take(download, new Visit(fetched, file.validators(), Instant.EPOCH, file));
+    } catch (UnfinishedFile e) {
+      feedContext.note(e.note(file));
     } catch (FeedException e) {
       feedContext.fail(feedContext.task().name().equals(file.name()) ? "" : file.name(), e);
     }
@@ -80,17 +83,13 @@ final class FeedReader implements Runnable {
 
   private void readUrl(Address address) {
     Instant now = context.clock().instant();
-    Instant last = recalled.fullyFetched();
-    Instant fullyFetched = last == null || !now.isBefore(last.plus(VALIDATOR_LIFE)) ? null : last;
-    Validators known =
-        fullyFetched == null
-            ? Validators.NONE
-            : new Validators(recalled.etag(), recalled.lastModified());
+    Validators known = policy.validators(now);
+    Instant fullyFetched = known.isEmpty() ? null : recalled.fullyFetched();
     Optional<Download> changed = context.sources().web().fetchIfChanged(feed, address, known);
     if (changed.isPresent()) {
       try (Download download = changed.get()) {
         Instant since = fullyFetched == null ? now.truncatedTo(ChronoUnit.SECONDS) : fullyFetched;
-        take(download, new Visit(now, download.validators(), since));
+        take(download, new Visit(now, download.validators(), since, null));
       }
     }
   }
@@ -107,7 +106,7 @@ final class FeedReader implements Runnable {
 
   /** The validators would go to the page and not to its feed, so only the hash is kept. */
   private void takeAdvertised(Address address) {
-    Visit visit = new Visit(context.clock().instant(), Validators.NONE, Instant.EPOCH);
+    Visit visit = new Visit(context.clock().instant(), Validators.NONE, Instant.EPOCH, null);
     try (Download download = context.sources().web().fetch(feed, address)) {
       if (takeEntries(download, visit).isPresent()) {
         throw new FeedException("it is no feed either");
@@ -119,12 +118,24 @@ final class FeedReader implements Runnable {
 
   /** Loads the document unless it is known, or returns it if it is not one of entries. */
   private Optional<Document> takeEntries(Download download, Visit visit) {
-    if (recalled.contents().equals(List.of(download.hash()))) {
+    if (policy.isUnchanged(download)) {
       remember(download, visit, recalled.recent());
       return Optional.empty();
     }
-    DocumentLoader loader = new DocumentLoader(context, feedContext);
     String name = download.payload(feedContext.secrets()).fileName();
+    SourceFile file = visit.file();
+    Arrival arrival =
+        policy.arrival(
+            FileName.of(name.isEmpty() ? feedContext.task().name() : name),
+            Arrival.Via.SOURCE,
+            download.hash(),
+            file == null ? visit.at() : file.modified(),
+            visit.at());
+    if (download.nextLink() == null && policy.judge(arrival) != ReadPolicy.Verdict.READ) {
+      remember(download, visit, recalled.recent());
+      return Optional.empty();
+    }
+    DocumentLoader loader = new DocumentLoader(context, feedContext, arrival, file);
     DocumentLoader.Result result = loader.load(download, feed, name, visit.at());
     if (result instanceof DocumentLoader.NoEntries other) {
       return Optional.of(other.document());
@@ -156,5 +167,6 @@ final class FeedReader implements Runnable {
   }
 
   /** When a document was asked for, and what may spare the next poll from reading it. */
-  private record Visit(Instant at, Validators validators, Instant fullyFetched) {}
+  private record Visit(
+      Instant at, Validators validators, Instant fullyFetched, @Nullable SourceFile file) {}
 }

@@ -35,7 +35,7 @@ public record FeedSplit(List<Feed> feeds, List<Listed> listed, List<String> take
     }
   }
 
-  /** Divides named and nameless feeds into at most this many shares. */
+  /** Divides named and nameless feeds into at most this many splits. */
   public static List<FeedSplit> ofFeeds(
       List<Feed> feeds, Map<String, String> environment, int most) {
     List<String> names = feeds.stream().map(Feed::name).filter(Objects::nonNull).toList();

@@ -1,28 +1,35 @@
 package io.feedberg.poll;
 
 import io.feedberg.config.Secrets;
-import io.feedberg.config.SettingsDigest;
 import io.feedberg.conform.DocumentSchema;
 import io.feedberg.conform.Reject;
 import io.feedberg.conform.Row;
+import io.feedberg.conform.RowSink;
 import io.feedberg.drift.Drift;
-import io.feedberg.poll.FeedState.Health;
-import io.feedberg.poll.FeedState.Seen;
 import io.feedberg.poll.PollResult.Status;
 import io.feedberg.source.http.FetchException;
+import io.feedberg.state.Arrival;
+import io.feedberg.state.FeedState;
+import io.feedberg.state.FeedState.Health;
+import io.feedberg.state.FeedState.Seen;
+import io.feedberg.state.KeySetting;
+import io.feedberg.state.ReadPolicy;
+import io.feedberg.state.StoredState;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One feed's progress, and its only way to the intake. A worker may be stuck where nothing can
- * abort it, so another thread can defer the feed at any moment; the worker is then shut out.
+ * One feed's progress, and its only way to the sink. A worker may be stuck where nothing can abort
+ * it, so another thread can defer the feed at any moment; the worker is then shut out.
  */
 final class FeedTaskContext {
   private static final int MOST_NOTES = 20;
@@ -31,7 +38,8 @@ final class FeedTaskContext {
   private final FeedState before;
   private final DocumentSink sink;
   private final PollContext context;
-  private final String settings;
+  private final ReadPolicy policy;
+  private final Map<String, Arrival> arrivals = new LinkedHashMap<>();
   private final Failures failures = new Failures();
   private final Set<String> notes = new LinkedHashSet<>();
   private final List<Drift> drift = new ArrayList<>();
@@ -42,12 +50,17 @@ final class FeedTaskContext {
   private boolean loaded;
   private boolean finished;
 
-  FeedTaskContext(FeedTask task, FeedState before, DocumentSink sink, PollContext context) {
+  FeedTaskContext(FeedTask task, StoredState stored, DocumentSink sink, PollContext context) {
     this.task = task;
-    this.before = before;
+    this.before = context.cancellation().ask(() -> stored.cached(task.name()));
     this.sink = sink;
     this.context = context;
-    this.settings = SettingsDigest.of(task.feed());
+    this.policy =
+        new ReadPolicy(
+            task.feed(),
+            before,
+            () -> context.cancellation().ask(() -> stored.deliveries(task.name())),
+            context.settings().reading());
     this.statistics = before.fieldStatistics();
   }
 
@@ -66,16 +79,13 @@ final class FeedTaskContext {
     return secrets;
   }
 
-  /** A run with a window sees only part of each document, so it neither learns nor recalls. */
-  boolean isPlainPoll() {
-    return context.settings().window().isAll();
+  ReadPolicy policy() {
+    return policy;
   }
 
-  /** What need not be read again, under today's settings. */
-  Seen recalled() {
-    return isPlainPoll() && before.seen().settings().equals(settings)
-        ? before.seen()
-        : new Seen(settings, null, null, List.of(), null, "");
+  /** For a file that the delivery log must know of, though none of its rows is merged. */
+  synchronized void log(Arrival arrival) {
+    arrivals.put(arrival.path(), arrival);
   }
 
   /** The supplier is asked once, when the feed ends, on whichever thread ends it. */
@@ -108,15 +118,9 @@ final class FeedTaskContext {
     failures.add(place, failure);
   }
 
-  synchronized DocumentSink.Staging open() {
+  synchronized GatedStaging open() {
     checkUnfinished();
     return new GatedStaging(context.cancellation().ask(sink::open));
-  }
-
-  /** Whether an earlier failure still holds the feed back. A changed setting lifts that. */
-  boolean mustWait() {
-    Instant retryAt = before.health().retryAt();
-    return retryAt != null && context.clock().instant().isBefore(retryAt) && !settingsChanged();
   }
 
   synchronized void finishWaiting() {
@@ -129,7 +133,7 @@ final class FeedTaskContext {
       end(loaded ? Status.OK : Status.NOT_MODIFIED, Health.FINE);
       return;
     }
-    int count = settingsChanged() && isPlainPoll() ? 1 : before.health().failures() + 1;
+    int count = policy.settingsChanged() && policy.usesCache() ? 1 : before.health().failures() + 1;
     FetchException fetch = failures.lastFetch();
     Instant retryAt =
         fetch == null ? null : BackOff.retryAt(fetch, count, context.clock().instant());
@@ -147,11 +151,11 @@ final class FeedTaskContext {
 
   /** Does nothing once the feed has ended. */
   synchronized void defer() {
-    Health was = settingsChanged() ? Health.FINE : before.health();
+    Health was = policy.settingsChanged() ? Health.FINE : before.health();
     end(Status.DEFERRED, new Health(was.failures(), was.error(), was.retryAt(), true));
   }
 
-  /** Ends the feed without a word to the intake. */
+  /** Ends the feed without a word to the sink. */
   synchronized void withdraw() {
     finished = true;
   }
@@ -161,7 +165,7 @@ final class FeedTaskContext {
       return;
     }
     finished = true;
-    Seen latest = !isPlainPoll() ? before.seen() : seen == null ? recalled() : seen.get();
+    Seen latest = !policy.usesCache() ? before.seen() : seen == null ? policy.cached() : seen.get();
     PollResult polled =
         new PollResult(
             task.name(),
@@ -172,6 +176,7 @@ final class FeedTaskContext {
             filtered,
             List.copyOf(notes),
             List.copyOf(drift),
+            List.copyOf(arrivals.values()),
             new FeedState(latest, health, statistics));
     context.cancellation().tell(() -> sink.finish(polled));
   }
@@ -181,10 +186,6 @@ final class FeedTaskContext {
     return retryAt == null
         ? health.error()
         : health.error() + " (next try after " + retryAt.truncatedTo(ChronoUnit.SECONDS) + ")";
-  }
-
-  private boolean settingsChanged() {
-    return !before.seen().settings().isEmpty() && !before.seen().settings().equals(settings);
   }
 
   /** One line, with no secret and nothing that a terminal would obey. */
@@ -199,7 +200,7 @@ final class FeedTaskContext {
     }
   }
 
-  private final class GatedStaging implements DocumentSink.Staging {
+  final class GatedStaging implements RowSink {
     private final DocumentSink.Staging staging;
 
     GatedStaging(DocumentSink.Staging staging) {
@@ -211,11 +212,22 @@ final class FeedTaskContext {
       pass(() -> staging.accept(row));
     }
 
-    @Override
-    public void accept(String feed, String document, DocumentSchema schema, Instant fetched) {
+    /** The rows and their arrival are taken together or not at all, however the feed ends. */
+    void accept(
+        String document, @Nullable Arrival arrival, DocumentSchema schema, Instant fetched) {
       pass(
           () -> {
-            staging.accept(feed, document, schema, fetched);
+            staging.accept(
+                new DocumentSink.Accepted(
+                    task.name(),
+                    document,
+                    arrival == null ? null : arrival.path(),
+                    KeySetting.of(task.feed()),
+                    schema,
+                    fetched));
+            if (arrival != null) {
+              log(arrival);
+            }
             loaded = true;
           });
     }

@@ -1,114 +1,101 @@
 package io.feedberg.poll;
 
 import io.feedberg.config.FeedException;
-import io.feedberg.parse.Document;
-import io.feedberg.parse.Documents;
-import io.feedberg.parse.Entry;
-import io.feedberg.poll.FeedState.Seen;
 import io.feedberg.source.Download;
 import io.feedberg.source.SourceFile;
+import io.feedberg.state.Arrival;
+import io.feedberg.state.FeedState.Seen;
+import io.feedberg.state.FileHashes;
+import io.feedberg.state.FileName;
+import io.feedberg.state.FileOrder;
+import io.feedberg.state.ReadPolicy;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 
-/** Loads the files of a folder as one feed, oldest first, so that the newest has the last word. */
+/** Loads those files of a folder that are not in the delivery log. The merge ranks them. */
 final class FolderReader {
   private final PollContext context;
   private final FeedTaskContext feedContext;
-  private final DocumentLoader loader;
-  private final LoadedFiles loaded;
-
-  /** The contents that stand before the file in hand. A second copy of one is no news. */
-  private final Set<String> passed = new HashSet<>();
-
-  private String latest = "";
-
-  /** Once a file has loaded, all later ones are applied over it, even those that are known. */
-  private boolean reapplying;
+  private final ReadPolicy policy;
+  private final FileHashes hashes;
+  private final Instant listed;
 
   FolderReader(PollContext context, FeedTaskContext feedContext) {
     this.context = context;
     this.feedContext = feedContext;
-    this.loader = new DocumentLoader(context, feedContext);
-    this.loaded = new LoadedFiles(feedContext.recalled().contents());
+    this.policy = feedContext.policy();
+    this.hashes = policy.fileHashes();
+    this.listed = context.clock().instant();
   }
 
+  /** They are read in their order, so that drift is seen from each to the next. */
   void read(List<SourceFile> files) {
-    String settings = feedContext.recalled().settings();
-    feedContext.remember(() -> new Seen(settings, null, null, loaded.toList(files), null, ""));
+    String settings = policy.cached().settings();
+    feedContext.remember(() -> new Seen(settings, null, null, hashes.toList(files), null, ""));
     if (files.isEmpty()) {
       feedContext.note("the folder has no files to load");
     }
-    for (int i = 0; i < files.size(); i++) {
+    for (SourceFile file :
+        new FileOrder(feedContext.task().feed().order())
+            .sort(files, each -> FileName.of(each.name()), SourceFile::modified)) {
       context.cancellation().check();
-      SourceFile file = files.get(i);
       try {
-        apply(file, files.subList(i + 1, files.size()));
+        read(file);
+      } catch (UnfinishedFile e) {
+        feedContext.note(e.note(file));
       } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
         feedContext.fail(file.name(), e);
       }
     }
   }
 
-  private void apply(SourceFile file, List<SourceFile> later) {
-    String known = loaded.hashIfUntouched(file);
-    if (known != null) {
-      pass(known);
+  private void read(SourceFile file) {
+    String cached = hashes.of(file);
+    if (cached != null && judge(arrival(file, cached)) != ReadPolicy.Verdict.READ) {
       return;
     }
     Instant fetched = context.clock().instant();
     try (Download download = file.read()) {
-      String hash = download.hash();
-      if (passed.contains(hash) || (!reapplying && loaded.hadContent(hash))) {
-        loaded.add(file, hash, List.of());
-        noteIfOvertaken(file, download);
-      } else {
-        load(download, file, fetched);
-        loaded.add(file, hash, reapplying ? List.of() : later);
-        reapplying = true;
+      hashes.put(file, download.hash());
+      Arrival arrival = arrival(file, download.hash());
+      switch (judge(arrival)) {
+        case READ -> load(download, file, arrival, fetched);
+        case SKIP_COPY ->
+            feedContext.note(
+                file.name()
+                    + " is a copy of a file that is loaded, and was skipped; to apply it again, ingest it by itself under this feed's name");
+        default -> {}
       }
-      pass(hash);
     }
   }
 
-  private void pass(String hash) {
-    if (passed.add(hash)) {
-      latest = hash;
-    }
+  private Arrival arrival(SourceFile file, String hash) {
+    return policy.arrival(
+        FileName.of(file.name()), Arrival.Via.FOLDER, hash, file.modified(), listed);
   }
 
-  /**
-   * Only the vendor knows whether it was sent again by mistake, or its values have changed back.
-   */
-  private void noteIfOvertaken(SourceFile file, Download download) {
-    String hash = download.hash();
-    if (passed.contains(hash) && !hash.equals(latest) && hasEntries(download)) {
-      feedContext.note(
-          file.name()
-              + " is a copy of an earlier file, and was skipped; if it is to undo the files in"
-              + " between, ingest it by itself under this feed's name");
+  private ReadPolicy.Verdict judge(Arrival arrival) {
+    ReadPolicy.Verdict verdict = policy.judge(arrival);
+    if (verdict == ReadPolicy.Verdict.SKIP_AND_LOG) {
+      feedContext.log(arrival);
     }
+    return verdict;
   }
 
-  /** The deltas of quiet days are all alike, and undo nothing. */
-  private boolean hasEntries(Download download) {
-    List<Entry> first = new ArrayList<>();
-    if (Documents.parse(download.payload(feedContext.secrets()), feedContext.task().feed())
-        instanceof Document.Entries entries) {
-      entries.scan(entry -> !first.add(entry));
-    }
-    return !first.isEmpty();
-  }
-
-  private void load(Download download, SourceFile file, Instant fetched) {
-    if (!(loader.load(download, feedContext.task().feed(), file.name(), fetched)
-        instanceof Page page)) {
-      throw new FeedException("it is a web page or a list, with no entries");
-    }
-    if (!loaded.hadContent(download.hash())) {
-      loader.observeDrift(page);
+  private void load(Download download, SourceFile file, Arrival arrival, Instant fetched) {
+    DocumentLoader loader = new DocumentLoader(context, feedContext, arrival, file);
+    try {
+      if (!(loader.load(download, feedContext.task().feed(), file.name(), fetched)
+          instanceof Page page)) {
+        throw new FeedException("it is a web page or a list, with no entries");
+      }
+      if (!policy.wasApplied(arrival)) {
+        loader.observeDrift(page);
+      }
+    } catch (FeedException e) {
+      // It keeps its place before the files that come after it, for when its settings are mended.
+      feedContext.log(arrival.failed());
+      throw e;
     }
   }
 }

@@ -2,7 +2,7 @@ package io.feedberg.poll;
 
 import io.feedberg.config.FeedException;
 import io.feedberg.config.Window;
-import io.feedberg.poll.FeedState.Seen;
+import io.feedberg.state.FeedState.Seen;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -97,7 +97,7 @@ final class PaginationPolicy {
   }
 
   private void closeGap() {
-    Seen recalled = feedContext.recalled();
+    Seen recalled = feedContext.policy().cached();
     if (recalled.recent().isEmpty() || first.shown().isEmpty()) {
       return;
     }

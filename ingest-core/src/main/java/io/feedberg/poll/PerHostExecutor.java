@@ -13,7 +13,7 @@ import java.util.concurrent.TimeUnit;
 
 /**
  * Runs tasks on many threads, a few at a time for each host. A task whose host is busy waits in
- * that host's lane, where it holds no thread.
+ * that host's queue, where it holds no thread.
  */
 final class PerHostExecutor implements Waiting, AutoCloseable {
   private static final int THREADS = 128;
@@ -73,7 +73,7 @@ final class PerHostExecutor implements Waiting, AutoCloseable {
 
   private void run(HostQueue queue, Runnable task) {
     try {
-      if (!cancellation.isDue()) {
+      if (!cancellation.isRequested()) {
         task.run();
       }
     } catch (CancellationException e) {
@@ -96,7 +96,7 @@ final class PerHostExecutor implements Waiting, AutoCloseable {
   /** Waits until every task has ended, or the poll must stop. */
   synchronized void await() {
     try {
-      while (unfinished > 0 && !cancellation.isDue()) {
+      while (unfinished > 0 && !cancellation.isRequested()) {
         wait(MILLIS_BETWEEN_STOP_CHECKS);
       }
     } catch (InterruptedException e) {

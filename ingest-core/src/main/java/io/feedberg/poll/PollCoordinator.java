@@ -2,6 +2,7 @@ package io.feedberg.poll;
 
 import io.feedberg.config.Feed;
 import io.feedberg.source.Sources;
+import io.feedberg.state.StoredState;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -12,19 +13,18 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** One call of {@link Poller#poll}: names the feeds, starts them, and defers what is left. */
 final class PollCoordinator {
   private final PollContext context;
-  private final Function<String, FeedState> states;
+  private final StoredState states;
   private final DocumentSink sink;
   private final Map<String, FeedTaskContext> feedContexts = new LinkedHashMap<>();
   private Consumer<List<FeedTask>> onListed = this::admitListed;
   private boolean over;
 
-  PollCoordinator(PollContext context, Function<String, FeedState> states, DocumentSink sink) {
+  PollCoordinator(PollContext context, StoredState states, DocumentSink sink) {
     this.context = context;
     this.states = states;
     this.sink = sink;
@@ -87,13 +87,12 @@ final class PollCoordinator {
     return tasks;
   }
 
-  /** Starts the errands whose names are new to this round, those that were deferred first. */
+  /** Starts the tasks whose names are new to this poll, those that were deferred first. */
   private synchronized void admit(List<FeedTask> tasks) {
     List<FeedTaskContext> admitted = new ArrayList<>();
     for (FeedTask task : tasks) {
       if (!over && !feedContexts.containsKey(task.name())) {
-        FeedState state = context.cancellation().ask(() -> states.apply(task.name()));
-        FeedTaskContext feedContext = new FeedTaskContext(task, state, sink, context);
+        FeedTaskContext feedContext = new FeedTaskContext(task, states, sink, context);
         feedContexts.put(task.name(), feedContext);
         admitted.add(feedContext);
       }
@@ -115,7 +114,7 @@ final class PollCoordinator {
 
   private synchronized List<FeedTaskContext> end() {
     over = true;
-    if (context.cancellation().isDue()) {
+    if (context.cancellation().isRequested()) {
       context.sources().web().close();
     }
     return List.copyOf(feedContexts.values());

@@ -1,6 +1,7 @@
 package io.feedberg.poll;
 
 import io.feedberg.config.Window;
+import io.feedberg.state.ReadOptions;
 import java.io.Serializable;
 import java.time.Instant;
 import java.util.Map;
@@ -14,14 +15,18 @@ import org.jspecify.annotations.Nullable;
  * @param storage Iceberg's {@code s3.*} and {@code client.*} properties, for {@code s3://} sources
  */
 public record PollSettings(
-    Window window,
+    ReadOptions reading,
     @Nullable Instant deadline,
     Map<String, String> environment,
     Map<String, String> storage)
     implements Serializable {
 
+  public Window window() {
+    return reading.window();
+  }
+
   @Override
   public String toString() {
-    return "PollSettings[" + window + "]";
+    return "PollSettings[" + reading + "]";
   }
 }

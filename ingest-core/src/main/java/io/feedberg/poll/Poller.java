@@ -3,11 +3,11 @@ package io.feedberg.poll;
 import io.feedberg.config.Feed;
 import io.feedberg.config.FeedNames;
 import io.feedberg.source.Sources;
+import io.feedberg.state.StoredState;
 import java.io.InputStream;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 
 /** Reads many feeds at once, and hands their rows and their outcomes to an {@link DocumentSink}. */
 public final class Poller implements AutoCloseable {
@@ -37,19 +37,18 @@ public final class Poller implements AutoCloseable {
   /**
    * Returns once each feed has been finished. A nameless folder stands for its files, and a list of
    * feeds for those that it lists: it is finished itself only if it fails, is deferred, or has just
-   * recovered. The intake is not called after this returns.
+   * recovered. The sink is not called after this returns.
    *
-   * <p>What {@code states} or the intake throws ends the poll, and is thrown from here.
+   * <p>What {@code states} or the sink throws ends the poll, and is thrown from here.
    *
    * @param states what is remembered of each feed, by name; it may block at first
    */
-  public void poll(List<Feed> feeds, Function<String, FeedState> states, DocumentSink sink) {
+  public void poll(List<Feed> feeds, StoredState states, DocumentSink sink) {
     new PollCoordinator(context, states, sink).run(FeedNames.resolve(feeds));
   }
 
-  /** Polls one share of a run, and returns what its lists name, for the run to divide in turn. */
-  public List<FeedSplit.Listed> poll(
-      FeedSplit split, Function<String, FeedState> states, DocumentSink sink) {
+  /** Polls one split of a run, and returns what its lists name, for the run to divide in turn. */
+  public List<FeedSplit.Listed> poll(FeedSplit split, StoredState states, DocumentSink sink) {
     return new PollCoordinator(context, states, sink).run(split);
   }
 

@@ -10,7 +10,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
@@ -22,12 +21,11 @@ final class CommitBuffer implements DocumentSink {
   /**
    * The work of one merge.
    *
-   * @param loads by feed, in order
-   * @param finished the feeds that have nothing more to come
+   * @param results of the feeds that have nothing more to come
    */
-  record Batch(Map<String, List<SpooledDocument>> loads, List<PollResult> finished) {
-    Batch() {
-      this(new TreeMap<>(), new ArrayList<>());
+  record Contents(List<SpooledDocument> documents, List<PollResult> results) {
+    Contents() {
+      this(new ArrayList<>(), new ArrayList<>());
     }
   }
 
@@ -35,12 +33,10 @@ final class CommitBuffer implements DocumentSink {
   private final Spool spool;
   private final long batchRows;
 
-  /**
-   * A folder's files wait for each other, since a later one may take back an earlier one's edit.
-   */
+  /** Deliveries wait for their feed's result, which says what to log. */
   private final Map<String, List<SpooledDocument>> held = new HashMap<>();
 
-  private Batch next = new Batch();
+  private Contents next = new Contents();
   private long rows;
   private long feedsRead;
   private boolean closed;
@@ -57,11 +53,11 @@ final class CommitBuffer implements DocumentSink {
     return spool.stage(this::add);
   }
 
-  private synchronized void add(SpooledDocument load) {
-    if (load.origin().hasPosts()) {
-      release(load);
+  private synchronized void add(SpooledDocument spooled) {
+    if (spooled.document().delivery() == null) {
+      release(spooled);
     } else {
-      held.computeIfAbsent(load.origin().feed(), feed -> new ArrayList<>()).add(load);
+      held.computeIfAbsent(spooled.document().feed(), feed -> new ArrayList<>()).add(spooled);
     }
   }
 
@@ -69,13 +65,13 @@ final class CommitBuffer implements DocumentSink {
   public synchronized void finish(PollResult polled) {
     Objects.requireNonNullElse(held.remove(polled.name()), List.<SpooledDocument>of())
         .forEach(this::release);
-    next.finished.add(polled);
+    next.results.add(polled);
     request.progress().advance(Progress.Stage.READING, ++feedsRead, request.feeds().size());
   }
 
-  private void release(SpooledDocument load) {
-    next.loads.computeIfAbsent(load.origin().feed(), feed -> new ArrayList<>()).add(load);
-    rows += load.size();
+  private void release(SpooledDocument spooled) {
+    next.documents.add(spooled);
+    rows += spooled.document().entries();
     if (rows >= batchRows) {
       notifyAll();
     }
@@ -88,7 +84,7 @@ final class CommitBuffer implements DocumentSink {
   }
 
   /** Waits until there is enough to commit. Null means that all has been taken. */
-  synchronized @Nullable Batch take() {
+  synchronized @Nullable Contents take() {
     // A slow merge stretches the pause, so that committing never takes most of a backfill's time.
     long now = System.nanoTime();
     long due = now + Math.max(BACKFILL_PAUSE.toNanos(), 4 * (now - lastTaken));
@@ -103,10 +99,10 @@ final class CommitBuffer implements DocumentSink {
       Thread.currentThread().interrupt();
       throw new CancellationException("the run was interrupted");
     }
-    Batch batch = next;
-    next = new Batch();
+    Contents batch = next;
+    next = new Contents();
     rows = 0;
     lastTaken = System.nanoTime();
-    return batch.loads.isEmpty() && batch.finished.isEmpty() ? null : batch;
+    return batch.documents.isEmpty() && batch.results.isEmpty() ? null : batch;
   }
 }

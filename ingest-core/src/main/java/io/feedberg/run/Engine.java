@@ -1,13 +1,23 @@
 package io.feedberg.run;
 
-/** Reads a job's feeds and merges their entries. All else about a run is the same on any engine. */
+import io.feedberg.merge.Batch;
+import io.feedberg.state.StoredState;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a run's feeds, and does the work of merging them. All else is the same on any engine. */
 public interface Engine {
   /** As in {@code --engine}. */
   String name();
 
-  /**
-   * Tells the job of each merge, each reject and each feed. A feed is {@linkplain Job#settle
-   * settled} only once all its entries are committed.
-   */
-  void run(Job job);
+  /** Starts to read. */
+  Batches read(RunRequest request, StoredState state);
+
+  /** What has been read, a commit's worth at a time. Closing it discards all of them. */
+  interface Batches extends AutoCloseable {
+    /** Waits for the next one. Null means that every feed has had its result. */
+    @Nullable Batch next();
+
+    @Override
+    void close();
+  }
 }

@@ -6,12 +6,14 @@ import io.feedberg.config.FeedNames;
 import io.feedberg.config.Secrets;
 import io.feedberg.config.Variables;
 import io.feedberg.config.Window;
+import io.feedberg.poll.Cancellation;
 import io.feedberg.poll.PollSettings;
+import io.feedberg.runlog.RunIds;
+import io.feedberg.state.ReadOptions;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -28,11 +30,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Ingest {
   private final CatalogSettings catalog;
-  private final Stop stop = new Stop();
+  private final Cancellation stop = new Cancellation();
   private List<Feed> feeds = List.of();
   private Window window = Window.ALL;
   private @Nullable Duration deadline;
   private boolean dryRun;
+  private boolean reload;
+  private boolean force;
   private Engine engine = new LocalEngine();
   private Progress progress = Progress.SILENT;
   private List<String> arguments = List.of();
@@ -67,6 +71,18 @@ public final class Ingest {
   /** Finds out what the run would do, and writes nothing. */
   public Ingest dryRun() {
     dryRun = true;
+    return this;
+  }
+
+  /** Reads all that the sources still have, each file at its old rank. */
+  public Ingest reload() {
+    reload = true;
+    return this;
+  }
+
+  /** Lets through what a guard would refuse. */
+  public Ingest force() {
+    force = true;
     return this;
   }
 
@@ -108,10 +124,10 @@ public final class Ingest {
     named.forEach(this::checkVariables);
     PollSettings polling =
         new PollSettings(
-            window,
+            new ReadOptions(window, reload),
             deadline == null ? null : start.plus(deadline),
             environment,
-            storageProperties());
+            catalog.storageProperties());
     Secrets secrets = Secrets.of(catalog, named, environment);
     RunRequest request =
         new RunRequest(
@@ -121,14 +137,13 @@ public final class Ingest {
             named,
             polling,
             dryRun,
+            force,
             arguments,
             secrets,
             clock,
             progress,
             stop);
-    try (Job job = new Job(request)) {
-      return job.runOn(engine);
-    }
+    return new IngestRun(request, engine).run();
   }
 
   /** Asks the run to end soon. It may be called from any thread, such as a shutdown hook. */
@@ -138,18 +153,5 @@ public final class Ingest {
 
   private void checkVariables(Feed feed) {
     feed.variables().forEach(name -> Variables.value(name, environment));
-  }
-
-  private Map<String, String> storageProperties() {
-    Map<String, String> storage = new HashMap<>(CatalogSettings.S3_DEFAULTS);
-    storage.putAll(catalog.properties());
-    storage
-        .keySet()
-        .removeIf(
-            key ->
-                !key.startsWith("s3.")
-                    && !key.startsWith("client.")
-                    && !key.startsWith("http-client."));
-    return storage;
   }
 }

@@ -1,6 +1,7 @@
 package io.feedberg.run;
 
 import io.feedberg.drift.Drift;
+import io.feedberg.merge.Counts;
 import io.feedberg.poll.PollResult;
 import io.feedberg.table.SchemaChange;
 import java.time.Instant;
@@ -8,7 +9,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a run did. It is also a row of the run log, whose columns are named after these components.
+ * What a run did. It is also a row of the run log.
  *
  * @param error why the run as a whole failed
  * @param filtered entries outside {@code --since} and {@code --until}
@@ -25,9 +26,7 @@ public record RunRecord(
     Instant finishedAt,
     String engine,
     List<String> arguments,
-    long inserted,
-    long updated,
-    long unchanged,
+    Counts counts,
     long rejected,
     long filtered,
     int feedsPolled,
@@ -38,7 +37,8 @@ public record RunRecord(
     List<Drift> drift,
     @Nullable Long snapshotIdBefore,
     @Nullable Long snapshotIdAfter,
-    List<FeedOutcome> feeds) {
+    List<FeedOutcome> feeds)
+    implements EntryCounts {
 
   public enum Status {
     OK,
@@ -62,24 +62,23 @@ public record RunRecord(
       PollResult.Status status,
       @Nullable String error,
       boolean essential,
-      long inserted,
-      long updated,
-      long unchanged,
+      Counts counts,
       long rejected,
       long filtered,
       @Nullable Integer contractVersion,
-      List<String> notes) {
+      List<String> notes)
+      implements EntryCounts {
 
     public boolean isNews() {
       return status == PollResult.Status.FAILED
           || status == PollResult.Status.DEFERRED
-          || inserted + updated + rejected + filtered > 0
+          || counts.changed() + counts.stale() + counts.duplicates() + rejected + filtered > 0
           || contractVersion != null
           || !notes.isEmpty();
     }
   }
 
-  RunRecord withFeeds(List<FeedOutcome> kept) {
+  public RunRecord withFeeds(List<FeedOutcome> kept) {
     return new RunRecord(
         runId,
         status,
@@ -88,9 +87,7 @@ public record RunRecord(
         finishedAt,
         engine,
         arguments,
-        inserted,
-        updated,
-        unchanged,
+        counts,
         rejected,
         filtered,
         feedsPolled,

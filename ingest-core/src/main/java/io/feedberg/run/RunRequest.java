@@ -3,6 +3,7 @@ package io.feedberg.run;
 import io.feedberg.config.CatalogSettings;
 import io.feedberg.config.Feed;
 import io.feedberg.config.Secrets;
+import io.feedberg.poll.Cancellation;
 import io.feedberg.poll.PollSettings;
 import java.time.Clock;
 import java.time.Instant;
@@ -16,8 +17,9 @@ public record RunRequest(
     List<Feed> feeds,
     PollSettings polling,
     boolean dryRun,
+    boolean force,
     List<String> arguments,
     Secrets secrets,
     Clock clock,
     Progress progress,
-    Stop stop) {}
+    Cancellation cancellation) {}

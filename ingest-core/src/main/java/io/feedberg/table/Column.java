@@ -2,11 +2,14 @@ package io.feedberg.table;
 
 import static org.apache.iceberg.types.Types.NestedField.optional;
 
+import java.util.Collections;
+import java.util.EnumSet;
 import java.util.Locale;
+import java.util.Set;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 
-/** The columns that every entries table has, in the order in which it is created. */
+/** feedberg's own columns, in the order in which a table has them. */
 public enum Column {
   FEED(1, text(), "The feed's name"),
   ID(2, text(), "The entry's key within its feed"),
@@ -36,7 +39,12 @@ public enum Column {
   _REVISION(15, Types.IntegerType.get(), "1, and one more for each edit"),
   _FIRST_SEEN(16, time(), "When the first version was fetched"),
   _LAST_CHANGED(17, time(), "When this version was fetched"),
-  _RUN_ID(18, text(), "The run that wrote this version");
+  _RUN_ID(18, text(), "The run that wrote this version"),
+  _SOURCE(19, text(), "The file that last changed the row, relative to its folder");
+
+  /** Those that only posts need. */
+  public static final Set<Column> OF_POSTS =
+      Collections.unmodifiableSet(EnumSet.range(GUID, ENCLOSURES));
 
   @SuppressWarnings("ImmutableEnumChecker") // Iceberg's types are immutable, but do not say so.
   private final Types.NestedField field;
@@ -59,6 +67,16 @@ public enum Column {
 
   public String originalName() {
     return field.name();
+  }
+
+  /** Whether a table may lack it until an entry needs it. */
+  boolean isAddedOnDemand() {
+    return OF_POSTS.contains(this) || this == _SOURCE;
+  }
+
+  /** Whether it holds what a source says, other than the key. */
+  boolean holdsValues() {
+    return compareTo(GUID) >= 0 && compareTo(UPDATED) <= 0;
   }
 
   /** Whether a source's field of the same name fills it as plain text. */

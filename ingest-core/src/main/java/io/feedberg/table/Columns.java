@@ -7,9 +7,9 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.data.Record;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +20,7 @@ public final class Columns implements Serializable {
 
   private final Schema schema;
   private final Map<Column, Integer> fixed = new EnumMap<>(Column.class);
+  private final @Nullable Column[] fixedAt;
   private final @Nullable ColumnMapping[] mappings;
   private final Map<String, Integer> byField = new HashMap<>();
   private final Map<String, Integer> byName = new HashMap<>();
@@ -42,9 +43,13 @@ public final class Columns implements Serializable {
         byName.put(mapping.name(), position);
       }
     }
-    for (Column column : Column.values()) {
-      fixed.put(
-          column, all.indexOf(Objects.requireNonNull(EntriesLayout.find(table, schema, column))));
+    fixedAt = new Column[all.size()];
+
+    for (Map.Entry<Column, Types.NestedField> found :
+        EntriesLayout.find(table, schema).entrySet()) {
+      Column column = found.getKey();
+      fixed.put(column, all.indexOf(found.getValue()));
+      fixedAt[position(column)] = column;
       if (column.isText()) {
         byField.put(column.originalName(), position(column));
         byName.put(column.originalName(), position(column));
@@ -56,8 +61,25 @@ public final class Columns implements Serializable {
     return schema;
   }
 
+  /** {@link #NONE} for one that no entry has needed yet. */
   public int position(Column column) {
-    return Objects.requireNonNull(fixed.get(column));
+    Integer position = fixed.get(column);
+    return position == null ? NONE : position;
+  }
+
+  public boolean has(Column column) {
+    return position(column) != NONE;
+  }
+
+  public @Nullable Object get(Record row, Column column) {
+    return has(column) ? row.get(position(column)) : null;
+  }
+
+  /** A column that the table lacks can only be given null. */
+  public void set(Record row, Column column, @Nullable Object value) {
+    if (value != null || has(column)) {
+      row.set(position(column), value);
+    }
   }
 
   /** The column's name today. */
@@ -65,13 +87,19 @@ public final class Columns implements Serializable {
     return at(position(column)).name();
   }
 
-  /** What a fixed column was first called. */
-  String originalName(int position) {
-    return Arrays.stream(Column.values())
-        .filter(column -> position(column) == position)
-        .findFirst()
-        .orElseThrow()
-        .originalName();
+  /** What a column was first called. */
+  public String originalName(int position) {
+    Column column = fixedAt[position];
+    ColumnMapping mapping = mapping(position);
+    return column != null
+        ? column.originalName()
+        : mapping != null ? mapping.name() : at(position).name();
+  }
+
+  /** Whether a source's values go there: not the key, the bookkeeping or someone else's column. */
+  public boolean holdsValues(int position) {
+    Column column = fixedAt[position];
+    return column != null ? column.holdsValues() : mapping(position) != null;
   }
 
   public Types.NestedField at(int position) {
@@ -99,7 +127,7 @@ public final class Columns implements Serializable {
   }
 
   public boolean isFixed(int position) {
-    return fixed.containsValue(position);
+    return fixedAt[position] != null;
   }
 
   /** A column that someone else added. A merge leaves its values alone. */

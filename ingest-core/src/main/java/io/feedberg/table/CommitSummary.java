@@ -16,7 +16,8 @@ public record CommitSummary(
     int schemaIdBefore,
     int schemaIdAfter,
     long inserted,
-    long updated) {
+    long updated,
+    long deleted) {
   public static final String RENAME = "rename";
 
   public static final String MAINTENANCE = "upkeep";
@@ -27,15 +28,24 @@ public record CommitSummary(
   private static final String SCHEMA_AFTER = "feedberg.schema-id-after";
   private static final String INSERTED = "feedberg.inserted";
   private static final String UPDATED = "feedberg.updated";
+  private static final String DELETED = "feedberg.deleted";
 
   public Map<String, String> toProperties() {
     return Map.of(
-        RUN_ID, runId,
-        ENGINE, engine,
-        SCHEMA_BEFORE, String.valueOf(schemaIdBefore),
-        SCHEMA_AFTER, String.valueOf(schemaIdAfter),
-        INSERTED, String.valueOf(inserted),
-        UPDATED, String.valueOf(updated));
+        RUN_ID,
+        runId,
+        ENGINE,
+        engine,
+        SCHEMA_BEFORE,
+        String.valueOf(schemaIdBefore),
+        SCHEMA_AFTER,
+        String.valueOf(schemaIdAfter),
+        INSERTED,
+        String.valueOf(inserted),
+        UPDATED,
+        String.valueOf(updated),
+        DELETED,
+        String.valueOf(deleted));
   }
 
   public static Optional<CommitSummary> of(Snapshot snapshot) {
@@ -50,10 +60,11 @@ public record CommitSummary(
             Integer.parseInt(summary.get(SCHEMA_BEFORE)),
             Integer.parseInt(summary.get(SCHEMA_AFTER)),
             Long.parseLong(summary.get(INSERTED)),
-            Long.parseLong(summary.get(UPDATED))));
+            Long.parseLong(summary.get(UPDATED)),
+            Long.parseLong(summary.getOrDefault(DELETED, "0"))));
   }
 
-  static boolean isMerge(Snapshot snapshot) {
+  public static boolean isMerge(Snapshot snapshot) {
     return of(snapshot).filter(summary -> !summary.engine.equals(RENAME)).isPresent();
   }
 }

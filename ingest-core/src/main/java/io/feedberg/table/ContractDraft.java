@@ -4,6 +4,7 @@ import io.feedberg.config.ConfigException;
 import io.feedberg.config.Contract;
 import io.feedberg.config.Names;
 import io.feedberg.config.Window;
+import io.feedberg.storage.Snapshots;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +22,7 @@ public final class ContractDraft {
     Columns columns = new Columns(table);
     long[] filled = new long[columns.schema().columns().size()];
     new EntryQuery(
-            table, History.snapshotId(table), table.schema(), feed, Window.ALL, Long.MAX_VALUE)
+            table, Snapshots.currentId(table), table.schema(), feed, Window.ALL, Long.MAX_VALUE)
         .forEach(
             row -> {
               for (int position = 0; position < filled.length; position++) {
@@ -53,7 +54,7 @@ public final class ContractDraft {
   /** The type is the column's, since none is ever guessed. The threshold leaves some slack. */
   private static Contract.Term term(Columns columns, int position, double share) {
     ColumnMapping mapping = columns.mapping(position);
-    String column = mapping != null ? mapping.name() : columns.originalName(position);
+    String column = columns.originalName(position);
     String field = mapping != null ? Names.of(mapping.field()) : column;
     double populated = share < 1 && share >= LEAST_SHARE ? Math.floor(share * 0.8 * 20) / 20 : 0;
     return new Contract.Term(

@@ -1,13 +1,17 @@
 package io.feedberg.table;
 
 import io.feedberg.catalog.TableException;
+import io.feedberg.storage.StrictTransaction;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
@@ -17,26 +21,37 @@ import org.apache.iceberg.TableUtil;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
+import org.apache.iceberg.util.PropertyUtil;
 import org.jspecify.annotations.Nullable;
 
 /** How the entries table is made, and what it takes for an existing table to serve as one. */
-final class EntriesLayout {
+public final class EntriesLayout {
   static final Schema SCHEMA =
       new Schema(
           Arrays.stream(Column.values()).map(Column::field).toList(),
           Set.of(Column.FEED.field().fieldId(), Column.ID.field().fieldId()));
 
   /** The version of feedberg's own conventions: the hash, the index and the properties. */
-  static final String FORMAT = "feedberg.format";
+  private static final String FORMAT = "feedberg.format";
 
-  private static final String CURRENT_FORMAT = "1";
+  private static final String CURRENT_FORMAT = "2";
+  private static final String FIRST_FORMAT = "1";
+
+  /**
+   * Holds {@code NAME=ID} for each of feedberg's own columns. A catalog may number them as it
+   * likes.
+   */
+  private static final String FIXED_IDS = "feedberg.fixed-columns";
+
+  /** In a table that another tool made, the last ID of the columns that it came with. */
+  private static final String COPIED_THROUGH = "feedberg.copied-through";
 
   private EntriesLayout() {}
 
   static Catalog.TableBuilder configure(Catalog.TableBuilder table) {
     Map<String, String> properties = sharedProperties(Duration.ofDays(7));
     properties.put(FORMAT, CURRENT_FORMAT);
-    properties.putAll(History.first());
+
     properties.put(TableProperties.WRITE_TARGET_FILE_SIZE_BYTES, String.valueOf(32 << 20));
     // An edit rewrites the manifest of its file, so each holds only a few hundred.
     properties.put(TableProperties.MANIFEST_TARGET_SIZE_BYTES, String.valueOf(16 << 10));
@@ -68,18 +83,84 @@ final class EntriesLayout {
     properties.put(TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED, "true");
     properties.put(TableProperties.METADATA_PREVIOUS_VERSIONS_MAX, "20");
     properties.put(TableProperties.MAX_SNAPSHOT_AGE_MS, String.valueOf(timeTravel.toMillis()));
-    // Upkeep merges manifests by day, where a commit would merge them by age.
+    // Maintenance merges manifests by day, where a commit would merge them by age.
     properties.put(TableProperties.MANIFEST_MERGE_ENABLED, "false");
     return properties;
   }
 
+  public static boolean isCurrent(Table table) {
+    return CURRENT_FORMAT.equals(table.properties().get(FORMAT));
+  }
+
+  /** Marks a table of format 1, or one that another tool made, as one of today's format. */
+  public static void upgrade(StrictTransaction transaction) {
+    Table table = transaction.table();
+    recordIds(transaction);
+    if (!table.properties().containsKey(FORMAT)) {
+      transaction.setProperty(COPIED_THROUGH, String.valueOf(table.schema().highestFieldId()));
+    }
+    transaction.setProperty(FORMAT, CURRENT_FORMAT);
+  }
+
   /**
-   * A table that feedberg made has its columns by ID, through any rename. Another has them by name.
+   * Whether the column came with a table that another tool made, perhaps as a copy of feedberg's.
    */
-  static Types.@Nullable NestedField find(Table table, Schema schema, Column column) {
-    Types.NestedField byId =
-        table.properties().containsKey(FORMAT) ? schema.findField(column.field().fieldId()) : null;
-    return byId != null ? byId : schema.asStruct().field(column.originalName());
+  static boolean cameWithTable(Table table, Types.NestedField column) {
+    return !table.properties().containsKey(FORMAT)
+        || column.fieldId() <= PropertyUtil.propertyAsInt(table.properties(), COPIED_THROUGH, 0);
+  }
+
+  /** From then on, feedberg's own columns are found through any rename. */
+  static void recordIds(StrictTransaction transaction) {
+    Table table = transaction.table();
+    transaction.setProperty(
+        FIXED_IDS,
+        find(table, table.schema()).entrySet().stream()
+            .map(found -> found.getKey().originalName() + "=" + found.getValue().fieldId())
+            .collect(Collectors.joining(",")));
+  }
+
+  /** feedberg's own columns in a schema: by their recorded IDs, or else by name. */
+  static Map<Column, Types.NestedField> find(Table table, Schema schema) {
+    Map<String, Integer> ids = ids(table, schema);
+    Map<Column, Types.NestedField> found = new EnumMap<>(Column.class);
+    for (Column column : Column.values()) {
+      Types.NestedField field =
+          schema.asStruct().field(ids.getOrDefault(column.originalName(), -1));
+      if (field == null) {
+        field = schema.asStruct().field(column.originalName());
+        field =
+            field == null
+                    || ids.containsValue(field.fieldId())
+                    || ColumnMapping.of(table.properties(), field.fieldId()) != null
+                ? null
+                : field;
+      }
+      if (field != null) {
+        found.put(column, field);
+      }
+    }
+    return found;
+  }
+
+  private static Map<String, Integer> ids(Table table, Schema schema) {
+    Map<String, Integer> ids = new HashMap<>();
+    String recorded = table.properties().get(FIXED_IDS);
+    if (recorded != null) {
+      for (String pair : recorded.split(",", -1)) {
+        ids.put(
+            pair.substring(0, pair.indexOf('=')),
+            Integer.valueOf(pair.substring(pair.indexOf('=') + 1)));
+      }
+    } else if (FIRST_FORMAT.equals(table.properties().get(FORMAT))) {
+      // That format could fill a table only where the catalog kept the IDs that it was given.
+      EnumSet.range(Column.FEED, Column._RUN_ID)
+          .forEach(column -> ids.put(column.originalName(), column.field().fieldId()));
+      if (!ids.values().stream().allMatch(id -> schema.asStruct().field(id) != null)) {
+        ids.clear();
+      }
+    }
+    return ids;
   }
 
   static void check(Table table) {
@@ -100,7 +181,8 @@ final class EntriesLayout {
   }
 
   private static @Nullable String fault(Table table) {
-    if (!table.properties().getOrDefault(FORMAT, CURRENT_FORMAT).equals(CURRENT_FORMAT)) {
+    if (!List.of(FIRST_FORMAT, CURRENT_FORMAT)
+        .contains(table.properties().getOrDefault(FORMAT, CURRENT_FORMAT))) {
       return "a newer feedberg wrote it";
     } else if (TableUtil.formatVersion(table) > 2) {
       return "it has Iceberg format version "
@@ -108,10 +190,13 @@ final class EntriesLayout {
           + ", whose row lineage feedberg does not keep";
     }
     Set<Integer> alwaysFilled = new HashSet<>();
+    Map<Column, Types.NestedField> fixed = find(table, table.schema());
     for (Column column : Column.values()) {
-      Types.NestedField found = find(table, table.schema(), column);
+      Types.NestedField found = fixed.get(column);
       if (found == null) {
-        return "it has no column " + column.originalName();
+        if (!column.isAddedOnDemand()) {
+          return "it has no column " + column.originalName();
+        }
       } else if (!sameShape(found.type(), column.field().type())) {
         return "its column "
             + found.name()

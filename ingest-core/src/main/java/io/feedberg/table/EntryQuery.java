@@ -3,6 +3,7 @@ package io.feedberg.table;
 import io.feedberg.config.Window;
 import io.feedberg.storage.RowFiles;
 import io.feedberg.storage.Scans;
+import io.feedberg.storage.Snapshots;
 import java.nio.ByteBuffer;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
@@ -32,7 +33,7 @@ public record EntryQuery(
     Table table, long snapshotId, Schema schema, @Nullable String feed, Window window, long limit) {
 
   public void forEach(Consumer<Record> action) {
-    if (snapshotId == History.EMPTY) {
+    if (snapshotId == Snapshots.NONE) {
       return;
     }
     Columns columns = new Columns(table, schema);
@@ -69,7 +70,7 @@ public record EntryQuery(
 
   private TableScan scan() {
     TableScan scan = table.newScan();
-    scan = snapshotId == History.snapshotId(table) ? scan : scan.useSnapshot(snapshotId);
+    scan = snapshotId == Snapshots.currentId(table) ? scan : scan.useSnapshot(snapshotId);
     // A scan knows columns by the names in its own schema, which a rename may have changed.
     Columns scanned = new Columns(table, scan.schema());
     String published = scanned.name(Column.PUBLISHED);

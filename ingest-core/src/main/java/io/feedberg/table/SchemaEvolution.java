@@ -5,6 +5,7 @@ import io.feedberg.config.Limits;
 import io.feedberg.config.Names;
 import io.feedberg.conform.Field;
 import io.feedberg.storage.StrictTransaction;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -26,12 +27,20 @@ import org.jspecify.annotations.Nullable;
 public final class SchemaEvolution {
   private record Planned(ColumnMapping mapping, Type.PrimitiveType type) {}
 
+  /**
+   * What one feed's documents ask of the table.
+   *
+   * @param fixed those of feedberg's own columns that a table may lack
+   */
+  public record Needs(List<Field> fields, Set<Column> fixed) {}
+
   private final StrictTransaction transaction;
   private final Table table;
   private final Columns columns;
   private final Set<String> takenNames = new HashSet<>();
   private final Map<String, Integer> columnsOfFeed = new HashMap<>();
   private final Map<String, Planned> added = new LinkedHashMap<>();
+  private final Set<Column> addedFixed = EnumSet.noneOf(Column.class);
   private final Map<String, String> addedForField = new HashMap<>();
   private final Map<Integer, Planned> widened = new LinkedHashMap<>();
   private final Map<Integer, ColumnMapping> adopted = new LinkedHashMap<>();
@@ -55,32 +64,58 @@ public final class SchemaEvolution {
   }
 
   /**
-   * Evolves the draft's schema for these fields, by feed.
+   * Evolves the transaction's schema for these fields, by feed.
    *
    * @return the feeds whose contract the table cannot honour, with the reason; they add no column
    */
   public static Map<String, String> apply(
-      StrictTransaction transaction, Map<String, List<Field>> fields, String runId) {
+      StrictTransaction transaction, Map<String, Needs> needs, String runId) {
     EntriesLayout.check(transaction.table());
     SchemaEvolution evolution = new SchemaEvolution(transaction);
+    needs.values().forEach(evolution::needFixedColumns);
     Map<String, String> refusals = new HashMap<>();
     // Contracts go first, so that another feed's untyped text cannot take a typed column's name.
-    fields.forEach(
+    needs.forEach(
         (feed, ofFeed) ->
-            evolution.honourContract(feed, ofFeed).ifPresent(why -> refusals.put(feed, why)));
-    fields.forEach(
+            evolution
+                .honourContract(feed, ofFeed.fields)
+                .ifPresent(why -> refusals.put(feed, why)));
+    needs.forEach(
         (feed, ofFeed) -> {
           if (!refusals.containsKey(feed)) {
-            ofFeed.forEach(field -> evolution.discover(feed, field));
+            ofFeed.fields.forEach(field -> evolution.discover(feed, field));
           }
         });
     evolution.write(runId);
+    EntriesLayout.recordIds(transaction);
     return refusals;
+  }
+
+  private void needFixedColumns(Needs needs) {
+    needs.fixed.stream().filter(column -> !columns.has(column)).forEach(addedFixed::add);
+    needs.fields.forEach(field -> missingFixedColumn(field).ifPresent(addedFixed::add));
+  }
+
+  /** A record's {@code title} goes where a post's does, also in a table that has had no post. */
+  private Optional<Column> missingFixedColumn(Field field) {
+    String name = field.placement() == Field.Placement.CONTRACTED ? field.name() : field.key();
+    boolean fits =
+        field.placement() != Field.Placement.EXTRA
+            && columns.position(field) == Columns.NONE
+            && typeOf(field).equals(Types.StringType.get());
+    return Column.OF_POSTS.stream()
+        .filter(column -> fits && column.isText() && column.originalName().equals(name))
+        .findAny();
   }
 
   private Optional<String> honourContract(String feed, List<Field> fields) {
     List<Field> promised =
-        fields.stream().filter(field -> field.placement() == Field.Placement.CONTRACTED).toList();
+        fields.stream()
+            .filter(
+                field ->
+                    field.placement() == Field.Placement.CONTRACTED
+                        && missingFixedColumn(field).isEmpty())
+            .toList();
     for (Field field : promised) {
       String clash = clash(field);
       if (clash != null) {
@@ -135,18 +170,38 @@ public final class SchemaEvolution {
   }
 
   private void discover(String feed, Field field) {
-    if (field.placement() != Field.Placement.DISCOVERED) {
+    if (field.placement() != Field.Placement.DISCOVERED || missingFixedColumn(field).isPresent()) {
       return;
     }
     int position = columns.position(field);
     if (position != Columns.NONE) {
       widen(position, feed, field);
-    } else if (!addedForField.containsKey(field.key()) && hasRoom(feed)) {
+    } else if (!addedForField.containsKey(field.key())
+        && !adoptCopiedColumn(feed, field)
+        && hasRoom(feed)) {
       String name = freeName(field.name());
       added.put(name, new Planned(new ColumnMapping(field.key(), name, feed), typeOf(field)));
       addedForField.put(field.key(), name);
       columnsOfFeed.merge(feed, 1, Integer::sum);
     }
+  }
+
+  /** A copy of a table has its columns, but not the properties that say which field fills each. */
+  private boolean adoptCopiedColumn(String feed, Field field) {
+    Types.NestedField column = columns.schema().asStruct().field(field.name());
+    for (int suffix = 2; column != null; suffix++) {
+      int position = columns.schema().columns().indexOf(column);
+      if (columns.isForeign(position)
+          && EntriesLayout.cameWithTable(table, column)
+          && column.type().isPrimitiveType()
+          && adopted.putIfAbsent(position, new ColumnMapping(field.key(), column.name(), feed))
+              == null) {
+        addedForField.put(field.key(), column.name());
+        return true;
+      }
+      column = columns.schema().asStruct().field(field.name() + "_" + suffix);
+    }
+    return false;
   }
 
   private boolean hasRoom(String feed) {
@@ -181,8 +236,12 @@ public final class SchemaEvolution {
 
   private void write(String runId) {
     Map<String, String> properties = new HashMap<>();
-    if (!added.isEmpty() || !widened.isEmpty()) {
+    if (!added.isEmpty() || !widened.isEmpty() || !addedFixed.isEmpty()) {
       UpdateSchema update = table.updateSchema();
+      addedFixed.forEach(
+          column ->
+              update.addColumn(
+                  null, column.originalName(), column.field().type(), column.field().doc()));
       added.forEach((name, column) -> update.addColumn(null, name, column.type));
       widened.forEach(
           (position, column) -> update.updateColumn(columns.at(position).name(), column.type));
@@ -217,12 +276,8 @@ public final class SchemaEvolution {
           "a column's name is in lower-case letters, digits and _, such as " + Names.of(to));
     } else if (table.schema().caseInsensitiveFindField(to) != null) {
       throw new ConfigException("the table already has a column " + to);
-    } else if (new Columns(table)
-            .isFixed(table.schema().columns().indexOf(table.schema().asStruct().field(from)))
-        && !table.properties().containsKey(EntriesLayout.FORMAT)) {
-      throw new ConfigException(
-          "in a table that feedberg did not create, it finds " + from + " by its name");
     }
+    EntriesLayout.recordIds(transaction);
     table.updateSchema().renameColumn(from, to).commit();
     UpdateProperties update = table.updateProperties();
     SchemaHistory.attribution(transaction, runId, Map.of()).forEach(update::set);

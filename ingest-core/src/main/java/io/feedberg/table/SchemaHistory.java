@@ -103,7 +103,8 @@ public final class SchemaHistory {
   }
 
   /**
-   * The properties that credit the draft's new schema to a run. Iceberg reuses an equal old one.
+   * The properties that credit the transaction's new schema to a run. Iceberg reuses an equal old
+   * one.
    */
   static Map<String, String> attribution(
       StrictTransaction transaction, String runId, Map<Integer, String> widenedBy) {

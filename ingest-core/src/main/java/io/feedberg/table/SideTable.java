@@ -1,8 +1,8 @@
 package io.feedberg.table;
 
 import io.feedberg.storage.CopyOnWriteWriter;
-import io.feedberg.storage.RecordMapping;
 import io.feedberg.storage.RowFiles;
+import io.feedberg.storage.RowType;
 import io.feedberg.storage.Scans;
 import io.feedberg.storage.StrictTransaction;
 import java.time.Duration;
@@ -16,27 +16,30 @@ import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.data.InternalRecordWrapper;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.expressions.Evaluator;
 import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
 
 /**
  * A table that stands beside the entries table, with one Java record for each row. One text column
  * is the key.
  */
-public final class SideTable<T extends java.lang.Record> {
+public final class SideTable<T> {
   private final IngestTables tables;
   private final String suffix;
-  private final Class<T> type;
+  private final RowType<T> type;
   private final String key;
   private final Function<T, String> keyOf;
 
   public SideTable(
-      IngestTables tables, String suffix, Class<T> type, String key, Function<T, String> keyOf) {
+      IngestTables tables, String suffix, RowType<T> type, String key, Function<T, String> keyOf) {
     this.tables = tables;
     this.suffix = suffix;
     this.type = type;
@@ -47,7 +50,7 @@ public final class SideTable<T extends java.lang.Record> {
   /** The table, if it exists. One that feedberg cannot use is refused. */
   public Optional<Table> find() {
     Optional<Table> table = tables.find(suffix);
-    table.ifPresent(this::mapping);
+    table.ifPresent(this::check);
     return table;
   }
 
@@ -57,17 +60,14 @@ public final class SideTable<T extends java.lang.Record> {
         .find(suffix)
         .orElseGet(
             () ->
-                tables.create(
-                    suffix,
-                    RecordMapping.schemaOf(type),
-                    table -> table.withProperties(properties())));
+                tables.create(suffix, type.schema(), table -> table.withProperties(properties())));
   }
 
-  /** Its rows are kept for good. Old snapshots serve only readers that are still at work. */
+  /** Its rows are kept forever. Old snapshots serve only readers that are still at work. */
   private Map<String, String> properties() {
     Map<String, String> properties = EntriesLayout.sharedProperties(Duration.ofHours(1));
     properties.put(TableProperties.DEFAULT_WRITE_METRICS_MODE, "none");
-    for (Types.NestedField column : RecordMapping.schemaOf(type).columns()) {
+    for (Types.NestedField column : type.schema().columns()) {
       if (List.of(key, "feed", "run_id").contains(column.name())) {
         properties.put(
             TableProperties.METRICS_MODE_COLUMN_CONF_PREFIX + column.name(), "truncate(64)");
@@ -76,11 +76,28 @@ public final class SideTable<T extends java.lang.Record> {
     return properties;
   }
 
-  private RecordMapping<T> mapping(Table table) {
-    try {
-      return new RecordMapping<>(type, table.schema());
-    } catch (IllegalArgumentException e) {
-      throw EntriesLayout.unusable(table, String.valueOf(e.getMessage()));
+  private void check(Table table) {
+    if (table.schema().asStruct().field(key) == null) {
+      throw EntriesLayout.unusable(table, "it has no column " + key);
+    }
+    Schema wanted = type.schema();
+    TypeUtil.indexByName(wanted.asStruct())
+        .keySet()
+        .forEach(
+            name -> {
+              Type stored = table.schema().findType(name);
+              if (stored != null && stored.typeId() != wanted.findType(name).typeId()) {
+                throw EntriesLayout.unusable(table, "its column " + name + " is a " + stored);
+              }
+            });
+  }
+
+  /** A table of an earlier release lacks the columns that have come since. */
+  private void addMissingColumns(Table table) {
+    Schema wanted = type.schema();
+    if (TypeUtil.indexByName(wanted.asStruct()).keySet().stream()
+        .anyMatch(name -> table.schema().findField(name) == null)) {
+      table.updateSchema().unionByNameWith(wanted).commit();
     }
   }
 
@@ -91,7 +108,7 @@ public final class SideTable<T extends java.lang.Record> {
 
   /** Hands over the matching rows of some of the table's files. */
   public void read(Table table, List<FileScanTask> files, Expression filter, Consumer<T> action) {
-    RecordMapping<T> mapping = mapping(table);
+    check(table);
     Evaluator evaluator = new Evaluator(table.schema().asStruct(), filter);
     InternalRecordWrapper wrapper = new InternalRecordWrapper(table.schema().asStruct());
     for (FileScanTask file : files) {
@@ -101,7 +118,7 @@ public final class SideTable<T extends java.lang.Record> {
               table.schema(),
               row -> {
                 if (evaluator.eval(wrapper.wrap(row))) {
-                  action.accept(mapping.fromRow(row));
+                  action.accept(type.fromRow(row));
                 }
               });
     }
@@ -122,10 +139,11 @@ public final class SideTable<T extends java.lang.Record> {
   public int upsert(
       StrictTransaction transaction, Collection<T> values, BiPredicate<T, T> replaces) {
     Table table = transaction.table();
-    RecordMapping<T> mapping = mapping(table);
+    check(table);
+    addMissingColumns(table);
     Map<String, T> fresh = new LinkedHashMap<>();
     values.forEach(value -> fresh.putIfAbsent(keyOf.apply(value), value));
-    CopyOnWriteWriter rewrite = new CopyOnWriteWriter(transaction);
+    CopyOnWriteWriter writer = new CopyOnWriteWriter(transaction);
     List<Record> kept = new ArrayList<>();
     for (FileScanTask file : Scans.files(table, Scans.among(key, fresh.keySet()))) {
       List<Record> others = new ArrayList<>();
@@ -137,7 +155,7 @@ public final class SideTable<T extends java.lang.Record> {
               row -> {
                 String id = (String) row.getField(key);
                 T value = fresh.get(id);
-                if (value != null && replaces.test(value, mapping.fromRow(row))) {
+                if (value != null && replaces.test(value, type.fromRow(row))) {
                   replaced[0]++;
                 } else {
                   fresh.remove(id);
@@ -145,17 +163,19 @@ public final class SideTable<T extends java.lang.Record> {
                 }
               });
       if (replaced[0] > 0) {
-        rewrite.remove(file);
+        writer.remove(file);
         kept.addAll(others);
       }
     }
     if (!fresh.isEmpty()) {
-      rewrite.write(
+      writer.write(
           rows -> {
             kept.forEach(rows);
-            fresh.values().forEach(value -> rows.accept(mapping.toRow(value)));
+            fresh
+                .values()
+                .forEach(value -> rows.accept(type.toRow(table.schema().asStruct(), value)));
           });
-      rewrite.overwrite(Map.of());
+      writer.overwrite(Map.of());
     }
     return fresh.size();
   }
@@ -164,12 +184,12 @@ public final class SideTable<T extends java.lang.Record> {
     StrictTransaction.commit(
         table(),
         transaction -> {
-          CopyOnWriteWriter rewrite = new CopyOnWriteWriter(transaction);
+          CopyOnWriteWriter writer = new CopyOnWriteWriter(transaction);
           for (FileScanTask file :
               Scans.files(transaction.table(), Scans.among(key, List.of(id)))) {
-            rewrite.write(
+            writer.write(
                 rows ->
-                    rewrite.remove(
+                    writer.remove(
                         file,
                         row -> {
                           if (!id.equals(RowFiles.decode(row).getField(key))) {
@@ -177,10 +197,10 @@ public final class SideTable<T extends java.lang.Record> {
                           }
                         }));
           }
-          if (!rewrite.isEmpty()) {
-            rewrite.overwrite(Map.of());
+          if (!writer.isEmpty()) {
+            writer.overwrite(Map.of());
           }
-          return rewrite;
+          return writer;
         });
   }
 }

@@ -3,11 +3,11 @@ package io.feedberg.maintenance;
 import static io.feedberg.testing.Rss.item;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.feedberg.admin.Maintenance;
 import io.feedberg.config.Feed;
-import io.feedberg.merge.KeyIndex;
+import io.feedberg.merge.index.KeyIndex;
 import io.feedberg.poll.PollResult;
 import io.feedberg.run.LocalEngine;
-import io.feedberg.run.Maintenance;
 import io.feedberg.run.RunRecord;
 import io.feedberg.storage.LocalFileIO;
 import io.feedberg.storage.Scans;

@@ -1,6 +1,5 @@
 package io.feedberg.poll;
 
-import static io.feedberg.poll.PollResult.Status.DEFERRED;
 import static io.feedberg.poll.PollResult.Status.FAILED;
 import static io.feedberg.poll.PollResult.Status.NOT_MODIFIED;
 import static io.feedberg.poll.PollResult.Status.OK;
@@ -11,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.feedberg.config.Feed;
 import io.feedberg.drift.Drift;
+import io.feedberg.state.FeedState;
 import io.feedberg.testing.S3Server;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -42,7 +42,7 @@ class FilesTest {
   }
 
   @Test
-  void filesApplyByAgeWhenOneHasNoDateAndStraysAreSkipped() throws IOException {
+  void undatedMainFileGoesFirstAndStraysAreSkipped() throws IOException {
     drop(
         "z-2026-01-10.csv",
         "main.csv",
@@ -54,15 +54,15 @@ class FilesTest {
 
     pollFolder();
 
-    assertThat(polling.documents).containsExactly("z-2026-01-10.csv", "main.csv");
+    assertThat(polling.documents).containsExactly("main.csv", "z-2026-01-10.csv");
   }
 
   @Test
-  void loadedContentIsNotLoadedAgainUnderAnyName() throws IOException {
+  void loadedFileIsNotLoadedAgainAsItsOwnBackup() throws IOException {
     drop("main.csv");
     FeedState loaded = pollFolder().state();
     assertThat(pollFolder().state()).isEqualTo(loaded);
-    Files.move(folder.resolve("main.csv"), folder.resolve("again.csv"));
+    Files.move(folder.resolve("main.csv"), folder.resolve("main.bak.csv"));
     assertThat(pollFolder().status()).isEqualTo(NOT_MODIFIED);
     drop("delta.csv");
 
@@ -72,7 +72,7 @@ class FilesTest {
   }
 
   @Test
-  void badFileIsNamedAndOnceMendedTheLaterOnesAreAppliedOverIt() throws IOException {
+  void badFileIsNamedAndOnceMendedIsReadAlone() throws IOException {
     drop("2026-01-01.csv", "2026-01-03.csv");
     write("2026-01-02.csv", "no,key\n1,2\n");
     PollResult polled = pollFolder();
@@ -82,28 +82,7 @@ class FilesTest {
     drop("2026-01-02.csv");
 
     assertThat(pollFolder().status()).isEqualTo(OK);
-    assertThat(polling.documents).containsExactly("2026-01-02.csv", "2026-01-03.csv");
-  }
-
-  @Test
-  void runThatIsCutShortAfterALateFileStillReappliesTheLaterOnes() throws IOException {
-    drop("2026-01-02.csv");
-    pollFolder();
-    drop("2026-01-01.csv");
-    Polling interrupted =
-        new Polling() {
-          @Override
-          void accepted(String document) {
-            poller.cancel();
-          }
-        };
-    interrupted.states.putAll(polling.states);
-    assertThat(interrupted.poll(folder.toString()).status()).isEqualTo(DEFERRED);
-    polling.states.putAll(interrupted.states);
-
-    pollFolder();
-
-    assertThat(polling.documents).endsWith("2026-01-02.csv");
+    assertThat(polling.documents).containsExactly("2026-01-02.csv");
   }
 
   @Test
@@ -181,17 +160,13 @@ class FilesTest {
   }
 
   @Test
-  void copyThatWouldUndoLaterFilesIsSkippedWithANote() throws IOException {
+  void copyIsSkippedWithOneNote() throws IOException {
     write("1.csv", "id,a\n1,on\n");
-    write("2.csv", "id,a\n1,on\n");
-    write("3.csv", "id,a\n1,off\n");
-    write("4.csv", "id,a\n1,on\n");
-    write("5.csv", "id,a\n");
-    write("6.csv", "id,a\n2,on\n");
-    write("7.csv", "id,a\n");
+    pollFolder();
+    write("old/1.csv", "id,a\n1,on\n");
 
-    assertThat(pollFolder().notes()).singleElement().asString().startsWith("4.csv is a copy");
-    assertThat(polling.documents).containsExactly("1.csv", "3.csv", "5.csv", "6.csv");
+    assertThat(pollFolder().notes()).singleElement().asString().startsWith("old/1.csv is a copy");
+    assertThat(polling.documents).isEmpty();
     assertThat(pollFolder().notes()).isEmpty();
   }
 
@@ -231,6 +206,7 @@ class FilesTest {
   }
 
   private void assertLoadsOnce(S3Server s3, String key, String... ids) {
+    polling.logs.clear();
     assertThat(polling.poll(s3.location(key)).error()).isNull();
     assertThat(polling.ids).containsExactly(ids);
     int before = s3.requests().size();

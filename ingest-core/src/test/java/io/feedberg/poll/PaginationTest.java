@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.feedberg.config.Contract;
 import io.feedberg.config.Feed;
 import io.feedberg.config.Window;
+import io.feedberg.state.FeedState;
 import io.feedberg.testing.Site;
 import io.feedberg.testing.Site.Reply;
 import java.time.Instant;

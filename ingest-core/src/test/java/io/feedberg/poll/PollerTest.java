@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.feedberg.config.Contract;
 import io.feedberg.config.Feed;
 import io.feedberg.config.FeedException;
+import io.feedberg.state.FeedState;
 import io.feedberg.testing.Site;
 import io.feedberg.testing.Site.Reply;
 import java.time.Duration;

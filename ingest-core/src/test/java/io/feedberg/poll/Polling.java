@@ -2,9 +2,13 @@ package io.feedberg.poll;
 
 import io.feedberg.config.Feed;
 import io.feedberg.config.Window;
-import io.feedberg.conform.DocumentSchema;
 import io.feedberg.conform.Reject;
 import io.feedberg.conform.Row;
+import io.feedberg.state.FeedLog;
+import io.feedberg.state.FeedState;
+import io.feedberg.state.Ranking;
+import io.feedberg.state.ReadOptions;
+import io.feedberg.state.StoredState;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -20,6 +24,7 @@ import java.util.stream.Collectors;
 /** Polls again and again, keeping each feed's state as a run would, and what the last poll gave. */
 class Polling implements DocumentSink {
   final Map<String, FeedState> states = new ConcurrentHashMap<>();
+  final Map<String, FeedLog> logs = new ConcurrentHashMap<>();
   final Map<String, String> environment = new HashMap<>();
   final Map<String, String> storage = new HashMap<>();
   final List<String> ids = new CopyOnWriteArrayList<>();
@@ -66,12 +71,19 @@ class Polling implements DocumentSink {
     ids.clear();
     documents.clear();
     finished.clear();
-    PollSettings settings = new PollSettings(window, deadline, environment, storage);
+    PollSettings settings =
+        new PollSettings(new ReadOptions(window, false), deadline, environment, storage);
     try (Poller opened = new Poller(settings, Clock.fixed(now, ZoneOffset.UTC))) {
       poller = opened;
-      opened.poll(feeds, name -> states.getOrDefault(name, FeedState.NEW), this);
+      opened.poll(feeds, new StoredState.Copy(states, logs), this);
     }
-    finished.forEach(polled -> states.put(polled.name(), polled.state()));
+    for (PollResult polled : finished) {
+      states.put(polled.name(), polled.state());
+      FeedLog log = logs.getOrDefault(polled.name(), new FeedLog());
+      logs.put(
+          polled.name(),
+          new Ranking(log, polled.feed(), polled.arrivals(), settings.reading(), "run", now).log());
+    }
     return finished.stream().collect(Collectors.toMap(PollResult::name, polled -> polled));
   }
 
@@ -85,10 +97,10 @@ class Polling implements DocumentSink {
       }
 
       @Override
-      public void accept(String feed, String document, DocumentSchema schema, Instant fetched) {
+      public void accept(Accepted document) {
         ids.addAll(staged);
-        documents.add(document);
-        accepted(document);
+        documents.add(document.name());
+        accepted(document.name());
       }
 
       @Override

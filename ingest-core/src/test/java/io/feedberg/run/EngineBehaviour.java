@@ -9,6 +9,7 @@ import io.feedberg.config.Feed;
 import io.feedberg.config.Limits;
 import io.feedberg.config.Window;
 import io.feedberg.drift.Drift;
+import io.feedberg.merge.Counts;
 import io.feedberg.poll.PollResult;
 import io.feedberg.table.Column;
 import io.feedberg.table.CommitSummary;
@@ -120,7 +121,7 @@ public abstract class EngineBehaviour {
     assertThat(table.schemas().get(logged.schemaIdBefore()).findField("tide")).isNull();
     assertThat(table.schemas().get(logged.schemaIdAfter()).findField("tide")).isNotNull();
     assertThat(CommitSummary.of(table.currentSnapshot()))
-        .contains(new CommitSummary(run.runId(), engine().name(), 0, 1, 1, 0));
+        .contains(new CommitSummary(run.runId(), engine().name(), 0, 1, 1, 0, 0));
   }
 
   @Test
@@ -310,7 +311,7 @@ public abstract class EngineBehaviour {
     assertThat(bench.ingest(drop).updated()).isEqualTo(1);
     IngestTables tables = bench.tables();
     tables.catalog().dropTable(tables.named("_feeds"));
-    assertThat(bench.ingest(drop).unchanged()).isEqualTo(2);
+    assertThat(bench.prepare(drop).reload().run().counts()).isEqualTo(new Counts(0, 0, 0, 3, 1, 1));
     assertThat(bench.show("id", "item", "state", "published", "_revision"))
         .containsExactly("1|rope|sold|2026-06-01T00:00Z|2", "2|pitch|open|2026-06-02T00:00Z|1");
   }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.feedberg.config.CatalogSettings;
 import io.feedberg.config.Feed;
 import io.feedberg.poll.PollResult;
+import io.feedberg.state.StoredState;
 import io.feedberg.table.CommitSummary;
 import io.feedberg.table.IngestTables;
 import io.feedberg.testing.RestCatalog;
@@ -17,7 +18,6 @@ import io.feedberg.testing.Workbench;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
-import org.apache.iceberg.Table;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -129,12 +129,11 @@ class FaultsTest {
           }
 
           @Override
-          public void run(Job job) {
-            Table table = job.entries();
-            Map<String, String> summary =
-                new CommitSummary(job.request().runId(), name(), 0, 0, 5, 0).toProperties();
-            var append = table.newAppend();
-            summary.forEach(append::set);
+          public Batches read(RunRequest request, StoredState state) {
+            var append = ((RunTables) state).entries().newAppend();
+            new CommitSummary(request.runId(), name(), 0, 0, 5, 0, 0)
+                .toProperties()
+                .forEach(append::set);
             append.commit();
             throw new IllegalStateException("the answer was lost");
           }

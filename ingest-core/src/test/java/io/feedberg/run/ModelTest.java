@@ -18,6 +18,7 @@ import net.jqwik.api.lifecycle.AroundPropertyHook;
 import net.jqwik.api.lifecycle.PropertyExecutionResult;
 import net.jqwik.api.lifecycle.PropertyExecutor;
 import net.jqwik.api.lifecycle.PropertyLifecycleContext;
+import org.assertj.core.api.ThrowingConsumer;
 import org.assertj.core.util.Files;
 
 /**
@@ -70,6 +71,56 @@ class ModelTest {
     } finally {
       Files.delete(folder);
     }
+  }
+
+  record FolderStep(String name, int weight, ThrowingConsumer<DropFolder> action) {
+    @Override
+    public String toString() {
+      return name;
+    }
+  }
+
+  private static final List<FolderStep> FOLDER_KINDS =
+      List.of(
+          new FolderStep("deliver", 8, DropFolder::deliver),
+          new FolderStep("poll", 6, DropFolder::poll),
+          new FolderStep("archive", 4, DropFolder::archive),
+          new FolderStep("touch", 1, DropFolder::touch),
+          new FolderStep("change settings", 2, DropFolder::changeSettings),
+          new FolderStep("reload", 1, DropFolder::reload),
+          new FolderStep("fix by hand", 1, DropFolder::fixByHand),
+          new FolderStep("poll and die", 1, DropFolder::pollAndDie),
+          new FolderStep("poll with a spoilt commit", 1, DropFolder::pollWithAFault),
+          new FolderStep("overlap", 2, DropFolder::overlap),
+          new FolderStep("lose the cache", 1, DropFolder::loseTheCache),
+          new FolderStep("delete a row", 1, DropFolder::deleteARow),
+          new FolderStep("roll back", 1, DropFolder::rollBack),
+          new FolderStep("maintain", 1, DropFolder::maintain));
+
+  @Property(shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
+  @AddLifecycleHook(Extent.class)
+  void tableIsWhatAFoldersFilesGiveInTheirOrder(
+      @ForAll("folderHistories") List<FolderStep> history, @ForAll long details) {
+    File folder = Files.newTemporaryFolder();
+    try (DropFolder drops = new DropFolder(folder.toPath(), details)) {
+      drops.check();
+      for (int step = 0; step < history.size(); step++) {
+        history.get(step).action.accept(drops);
+        assertThatCode(drops::check)
+            .as("after %s", history.subList(0, step + 1))
+            .doesNotThrowAnyException();
+      }
+    } finally {
+      Files.delete(folder);
+    }
+  }
+
+  @Provide
+  Arbitrary<List<FolderStep>> folderHistories() {
+    return Arbitraries.frequency(
+            FOLDER_KINDS.stream().map(step -> Tuple.of(step.weight, step)).toList())
+        .list()
+        .ofSize(2 * STEPS);
   }
 
   @Provide

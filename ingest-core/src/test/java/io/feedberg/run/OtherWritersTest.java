@@ -7,7 +7,7 @@ import io.feedberg.admin.FeedActivity;
 import io.feedberg.config.CatalogSettings;
 import io.feedberg.config.Feed;
 import io.feedberg.config.Window;
-import io.feedberg.merge.KeyIndex;
+import io.feedberg.merge.index.KeyIndex;
 import io.feedberg.poll.PollResult;
 import io.feedberg.storage.LocalFileIO;
 import io.feedberg.table.IngestTables;

@@ -1,12 +1,12 @@
 package io.feedberg.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.feedberg.admin.Maintenance;
 import io.feedberg.config.Feed;
 import io.feedberg.config.Window;
 import io.feedberg.storage.Scans;
-import io.feedberg.table.History;
+import io.feedberg.storage.Snapshots;
 import io.feedberg.table.IngestTables;
 import io.feedberg.testing.CommitFault;
 import io.feedberg.testing.OtherWriter;
@@ -79,31 +79,9 @@ final class World implements AutoCloseable {
 
   void pollAndDie() {
     long changes = model.inserted() + model.updated();
-    DyingEngine engine = new DyingEngine();
-    int known = site.requests().size();
-    assertThatThrownBy(bench.prepare(feeds()).engine(engine)::run).isInstanceOf(Death.class);
-    deliverFrom(known, Instant.EPOCH);
-    if (model.inserted() + model.updated() > changes) {
-      runIds.add(engine.runId);
-    }
-  }
-
-  private static final class Death extends Error {}
-
-  /** Commits its entries, and lets nothing follow. */
-  private static final class DyingEngine implements Engine {
-    private String runId;
-
-    @Override
-    public String name() {
-      return "local";
-    }
-
-    @Override
-    public void run(Job job) {
-      runId = job.request().runId();
-      new LocalEngine().run(job);
-      throw new Death();
+    bench.dyingAfterItsCommit(this::poll);
+    if (model.inserted() + model.updated() == changes) {
+      runIds.remove(runIds.size() - 1);
     }
   }
 
@@ -196,7 +174,7 @@ final class World implements AutoCloseable {
     model.rollBackTo(target);
   }
 
-  /** After upkeep, since a dead run's snapshot is the only trace of it until it is logged. */
+  /** After maintenance, since a dead run's snapshot is the only trace of it until it is logged. */
   void expireAllHistory() {
     maintain();
     table().expireSnapshots().expireOlderThan(Long.MAX_VALUE).commit();
@@ -215,7 +193,7 @@ final class World implements AutoCloseable {
     Table table = table();
     assertThat(Workbench.rows(IcebergGenerics.read(table)).stream().map(World::line))
         .containsExactlyInAnyOrderElementsOf(model.lines());
-    model.remember(History.snapshotId(table));
+    model.remember(Snapshots.currentId(table));
   }
 
   void checkRunLog() {

@@ -8,9 +8,11 @@ import io.feedberg.config.ContractFile;
 import io.feedberg.config.Feed;
 import io.feedberg.run.Engine;
 import io.feedberg.run.Ingest;
-import io.feedberg.run.RunLog;
 import io.feedberg.run.RunRecord;
+import io.feedberg.runlog.RejectTable;
+import io.feedberg.runlog.RunLog;
 import io.feedberg.storage.Scans;
+import io.feedberg.storage.Snapshots;
 import io.feedberg.table.IngestTables;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -24,6 +26,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.UpdateProperties;
 import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.expressions.Expressions;
@@ -130,6 +133,34 @@ public final class Workbench implements AutoCloseable {
     return Scans.files(table(), Expressions.alwaysTrue()).stream()
         .map(file -> file.file().location())
         .toList();
+  }
+
+  public List<RejectTable.Rejected> rejects() {
+    List<RejectTable.Rejected> rejects = new ArrayList<>();
+    new RejectTable(tables()).rows().scan(Expressions.alwaysTrue(), rejects::add);
+    return rejects;
+  }
+
+  /** Does a run, and takes back all that it wrote after its entries. */
+  public void dyingAfterItsCommit(Runnable run) {
+    try (IngestTables own = IngestTables.open(settings)) {
+      List<Runnable> undo = new ArrayList<>();
+      for (Table table :
+          Stream.of("_runs", "_feeds").flatMap(suffix -> own.find(suffix).stream()).toList()) {
+        long snapshot = Snapshots.currentId(table);
+        Map<String, String> properties = Map.copyOf(table.properties());
+        undo.add(
+            () -> {
+              table.refresh();
+              table.manageSnapshots().rollbackTo(snapshot).commit();
+              UpdateProperties update = table.updateProperties();
+              properties.forEach(update::set);
+              update.commit();
+            });
+      }
+      run.run();
+      undo.forEach(Runnable::run);
+    }
   }
 
   /** The run log, oldest first. */

@@ -1,12 +1,13 @@
 package io.feedberg.spark;
 
+import io.feedberg.merge.SourceDocument;
 import io.feedberg.merge.StoredRow;
 import java.io.Serializable;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
@@ -18,18 +19,21 @@ import scala.Tuple2;
  * @param slices by feed, for the feeds that take part in the merge
  */
 record Groups(Map<String, Integer> slices) implements Serializable {
-
   record Key(String feed, int slice) implements Serializable {}
 
-  static Groups of(Map<String, Fetched.Contents> feeds, long storedRows, long rowsPerGroup) {
+  static Groups of(List<SourceDocument> documents, long storedRows, long rowsPerGroup) {
     Map<String, Integer> slices = new HashMap<>();
-    feeds.forEach(
-        (feed, contents) ->
-            slices.put(
-                feed,
-                contents.isKeyed()
-                    ? 1 + (int) ((contents.entries() + storedRows) / rowsPerGroup)
-                    : 1));
+    documents.stream()
+        .collect(Collectors.groupingBy(SourceDocument::feed))
+        .forEach(
+            (feed, ofFeed) -> {
+              long entries = ofFeed.stream().mapToLong(SourceDocument::entries).sum();
+              slices.put(
+                  feed,
+                  ofFeed.stream().allMatch(SourceDocument::isKeyed)
+                      ? 1 + (int) ((entries + storedRows) / rowsPerGroup)
+                      : 1);
+            });
     return new Groups(slices);
   }
 
@@ -40,19 +44,17 @@ record Groups(Map<String, Integer> slices) implements Serializable {
   }
 
   Iterator<Tuple2<Key, Fetched.RecordChunk>> split(Fetched.RecordChunk chunk) {
-    String feed = chunk.feed();
-    Integer count = slices.get(feed);
-    List<Tuple2<Key, Fetched.RecordChunk>> parts = new ArrayList<>();
-    if (count != null) {
-      chunk.versions().stream()
-          .collect(Collectors.groupingBy(version -> version.slice(count)))
-          .forEach(
-              (slice, versions) ->
-                  parts.add(
-                      new Tuple2<>(
-                          new Key(feed, slice),
-                          new Fetched.RecordChunk(feed, chunk.sequence(), versions))));
-    }
-    return parts.iterator();
+    String feed = chunk.document().feed();
+    int count = Objects.requireNonNull(slices.get(feed));
+    return chunk.versions().stream()
+        .collect(Collectors.groupingBy(version -> version.slice(count)))
+        .entrySet()
+        .stream()
+        .map(
+            slice ->
+                new Tuple2<>(
+                    new Key(feed, slice.getKey()),
+                    new Fetched.RecordChunk(chunk.document(), chunk.sequence(), slice.getValue())))
+        .iterator();
   }
 }

@@ -7,7 +7,9 @@ import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 
-/** A catalog of one table object, by which SQL can name a draft that no real catalog knows. */
+/**
+ * A catalog of one table object, by which SQL can name a transaction that no real catalog knows.
+ */
 record OneTable(Table table) implements Catalog {
   private static final TableIdentifier NAME = TableIdentifier.of("draft", "feed_entries");
 
@@ -25,11 +27,11 @@ record OneTable(Table table) implements Catalog {
 
   @Override
   public boolean dropTable(TableIdentifier name, boolean purge) {
-    throw new UnsupportedOperationException("a draft cannot be dropped");
+    throw new UnsupportedOperationException("a transaction cannot be dropped");
   }
 
   @Override
   public void renameTable(TableIdentifier from, TableIdentifier to) {
-    throw new UnsupportedOperationException("a draft cannot be renamed");
+    throw new UnsupportedOperationException("a transaction cannot be renamed");
   }
 }

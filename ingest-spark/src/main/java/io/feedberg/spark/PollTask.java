@@ -2,10 +2,10 @@ package io.feedberg.spark;
 
 import io.feedberg.merge.Spool;
 import io.feedberg.poll.FeedSplit;
-import io.feedberg.poll.FeedState;
 import io.feedberg.poll.PollSettings;
 import io.feedberg.poll.Poller;
 import io.feedberg.run.RunRequest;
+import io.feedberg.state.StoredState;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Clock;
@@ -19,17 +19,12 @@ import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.function.FlatMapFunction;
 import org.apache.spark.util.TaskCompletionListener;
 
-/** Polls one share of the feeds, on an executor. */
+/** Polls one split of the feeds, on an executor. */
 record PollTask(
-    String runId,
-    PollSettings settings,
-    Clock clock,
-    Map<String, FeedState> states,
-    StandardInput standardInput)
+    PollSettings settings, Clock clock, StoredState.Copy states, StandardInput standardInput)
     implements FlatMapFunction<FeedSplit, Fetched> {
 
-  static PollTask of(
-      RunRequest request, Map<String, FeedState> states, StandardInput standardInput) {
+  static PollTask of(RunRequest request, StoredState.Copy states, StandardInput standardInput) {
     Set<String> needed = new HashSet<>();
     request.feeds().forEach(feed -> needed.addAll(feed.variables()));
     PollSettings all = request.polling();
@@ -39,8 +34,8 @@ record PollTask(
         .removeIf(
             name -> !needed.contains(name) && !name.toLowerCase(Locale.ROOT).endsWith("_proxy"));
     PollSettings settings =
-        new PollSettings(all.window(), all.deadline(), variables, all.storage());
-    return new PollTask(request.runId(), settings, request.clock(), states, standardInput);
+        new PollSettings(all.reading(), all.deadline(), variables, all.storage());
+    return new PollTask(settings, request.clock(), states, standardInput);
   }
 
   @Override
@@ -50,8 +45,7 @@ record PollTask(
     SpoolingSink sink = new SpoolingSink(spool);
     try (InputStream input = standardInput.open();
         Poller poller = new Poller(settings, clock, input)) {
-      return sink.pack(
-          runId, poller.poll(split, feed -> states.getOrDefault(feed, FeedState.NEW), sink));
+      return sink.pack(poller.poll(split, states, sink));
     }
   }
 }

@@ -2,7 +2,8 @@ package io.feedberg.cli.output;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
-import io.feedberg.storage.RecordMapping;
+import io.feedberg.run.RunRecord;
+import io.feedberg.runlog.RunRows;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
@@ -17,7 +18,6 @@ import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.ByteBuffers;
@@ -26,21 +26,15 @@ import org.jspecify.annotations.Nullable;
 /** Values as JSON. Times are ISO 8601, and characters that a terminal would obey are escaped. */
 public final class JsonOutput {
   private static final JsonFactory FACTORY = new JsonFactory();
-  private static final Map<Class<?>, RecordMapping<?>> MAPPINGS = new ConcurrentHashMap<>();
 
   private JsonOutput() {}
 
-  /** A record's components, under the names that they have as columns. */
-  @SuppressWarnings("unchecked")
-  public static <T extends java.lang.Record> Map<String, @Nullable Object> fields(T value) {
-    return fields(
-        ((RecordMapping<T>)
-                MAPPINGS.computeIfAbsent(
-                    value.getClass(), type -> new RecordMapping<>(value.getClass())))
-            .toRow(value));
+  /** A run, as the run log has it. */
+  public static Map<String, @Nullable Object> fields(RunRecord run) {
+    return fields(RunRows.RUN.toRow(run));
   }
 
-  private static Map<String, @Nullable Object> fields(Record row) {
+  public static Map<String, @Nullable Object> fields(Record row) {
     Map<String, @Nullable Object> fields = new LinkedHashMap<>();
     for (Types.NestedField field : row.struct().fields()) {
       fields.put(field.name(), row.get(fields.size()));

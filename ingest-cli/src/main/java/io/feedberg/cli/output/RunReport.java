@@ -2,9 +2,9 @@ package io.feedberg.cli.output;
 
 import io.feedberg.drift.Drift;
 import io.feedberg.poll.PollResult;
-import io.feedberg.run.RejectTable;
 import io.feedberg.run.RunRecord;
 import io.feedberg.run.RunRecord.FeedOutcome;
+import io.feedberg.runlog.RejectTable;
 import io.feedberg.table.SchemaChange;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -131,7 +131,7 @@ public record RunReport(Terminal terminal, RunRecord run) {
         drift -> List.of(drift.feed(), drift.field(), Words.drift(drift)));
     for (RejectTable.Rejected reject : rejects) {
       terminal.paragraph(
-          "Set aside from " + reject.feed() + ": " + reject.document() + ", " + reject.position(),
+          "Rejected from " + reject.feed() + ": " + reject.document() + ", " + reject.position(),
           List.of(reject.reason(), Text.cut(reject.raw(), LONGEST_ENTRY)));
     }
   }
@@ -160,8 +160,15 @@ public record RunReport(Terminal terminal, RunRecord run) {
         + ", "
         + Words.number(run.unchanged())
         + " unchanged"
-        + (run.rejected() > 0 ? ", " + Words.number(run.rejected()) + " set aside" : "")
-        + (run.filtered() > 0 ? ", " + Words.number(run.filtered()) + " outside the dates" : "");
+        + ifAny(run.deleted(), "deleted")
+        + ifAny(run.stale(), "stale")
+        + ifAny(run.duplicates(), run.duplicates() == 1 ? "duplicate" : "duplicates")
+        + ifAny(run.rejected(), "rejected")
+        + ifAny(run.filtered(), "outside the dates");
+  }
+
+  private static String ifAny(long count, String what) {
+    return count == 0 ? "" : ", " + Words.number(count) + " " + what;
   }
 
   private static String tally(long inserted, long updated) {

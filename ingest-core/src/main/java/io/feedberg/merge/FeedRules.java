@@ -1,0 +1,157 @@
+package io.feedberg.merge;
+
+import io.feedberg.config.Feed;
+import io.feedberg.state.Delivery;
+import io.feedberg.state.Ranking;
+import io.feedberg.state.ReadOptions;
+import io.feedberg.state.Statement;
+import io.feedberg.table.Columns;
+import java.io.Serializable;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** How one feed's documents rank in one merge. */
+public final class FeedRules implements Serializable {
+  private final String feed;
+  private final @Nullable Ranking ranking;
+  private final boolean ranksByUpdated;
+  private final boolean trustsHashes;
+  private final Map<Long, Integer> columnsByDocument = new HashMap<>();
+  private boolean logsStatements;
+  private boolean readsStatements;
+  private boolean isOrderCertain = true;
+  private @Nullable Delivery lastWithUnknownKeys;
+
+  /** For a feed of posts, which rank by their own times. */
+  FeedRules(String feed) {
+    this.feed = feed;
+    this.ranking = null;
+    this.ranksByUpdated = false;
+    this.trustsHashes = true;
+  }
+
+  FeedRules(
+      String name,
+      Feed feed,
+      Ranking ranking,
+      List<SourceDocument> documents,
+      Columns columns,
+      ReadOptions options) {
+    this.feed = name;
+    this.ranking = ranking;
+    ranksByUpdated = feed.updated() != null;
+    trustsHashes = !options.reload();
+    documents.forEach(
+        document ->
+            columnsByDocument.put(
+                document.order(), ranking.log().idOf(StatedColumns.of(document, columns))));
+
+    List<Ranking.Ranked> applied =
+        ranking.all().stream()
+            .sorted(Comparator.comparingLong(ranked -> ranking.rank(ranked.delivery())))
+            .toList();
+    for (int i = 1; i < applied.size(); i++) {
+      isOrderCertain &= ranking.isCertain(applied.get(i - 1), applied.get(i));
+    }
+    List<Delivery> all = ranking.log().deliveries();
+    all.stream()
+        .filter(delivery -> !delivery.keysKnown())
+        .forEach(delivery -> lastWithUnknownKeys = delivery);
+    if (!applied.isEmpty()) {
+      boolean goesByTime = ranksByUpdated || documents.stream().anyMatch(SourceDocument::hasPosts);
+      Delivery first = all.get(0);
+      // Nothing can ever rank below a source that has always been the feed's only one.
+      logsStatements =
+          goesByTime
+              || first.arrival().isInFolder()
+              || first.slot() != all.get(all.size() - 1).slot();
+      readsStatements =
+          goesByTime || !all.get(all.size() - applied.size()).equals(applied.get(0).delivery());
+    }
+  }
+
+  public String feed() {
+    return feed;
+  }
+
+  /** False for a delivery that the log turned out to have. */
+  public boolean admits(SourceDocument document) {
+    return document.delivery() == null
+        || (ranking != null && ranking.of(document.delivery()) != null);
+  }
+
+  /** False on a reload, which also mends what someone else has changed under a row's hash. */
+  public boolean trustsHashes() {
+    return trustsHashes;
+  }
+
+  Ranking ranking() {
+    return Objects.requireNonNull(ranking);
+  }
+
+  Ranking.Ranked ranked(SourceDocument document) {
+    return Objects.requireNonNull(ranking().of(Objects.requireNonNull(document.delivery())));
+  }
+
+  long rank(SourceDocument document) {
+    return document.delivery() == null
+        ? Long.MAX_VALUE
+        : ranking().rank(ranked(document).delivery());
+  }
+
+  boolean ranksByUpdated() {
+    return ranksByUpdated;
+  }
+
+  public boolean logsStatements() {
+    return logsStatements;
+  }
+
+  /** False where all that is logged ranks below all that is applied. */
+  boolean readsStatements() {
+    return readsStatements;
+  }
+
+  boolean isOrderCertain() {
+    return isOrderCertain;
+  }
+
+  @Nullable Delivery lastWithUnknownKeys() {
+    return lastWithUnknownKeys;
+  }
+
+  /** The time that a version ranks by. One that lay in the future would block every correction. */
+  long updated(Version version) {
+    return ranksByUpdated || version.document().hasPosts()
+        ? updated(version.identity())
+        : Statement.UNDATED;
+  }
+
+  static long updated(RowIdentity identity) {
+    Instant updated = identity.updated();
+    return updated == null || updated.isAfter(identity.fetched())
+        ? Statement.UNDATED
+        : Bytes.micros(updated);
+  }
+
+  static long key(Version version) {
+    return Digest.of(
+            version.document().isKeyed() ? version.identity().id() : version.identity().family())
+        .low();
+  }
+
+  Statement statement(Version version) {
+    Delivery delivery = ranked(version.document()).delivery();
+    return new Statement(
+        key(version),
+        delivery.slot(),
+        delivery.number(),
+        Objects.requireNonNull(columnsByDocument.get(version.document().order())),
+        updated(version));
+  }
+}

@@ -1,9 +1,0 @@
-package io.feedberg.merge;
-
-/** Follows a merge from many threads. Either method may throw, to abandon it. */
-public interface MergeWatch {
-  /** The merge is about to write this many rows. It is called again if the merge starts over. */
-  void planned(long rows);
-
-  void wroteRow();
-}

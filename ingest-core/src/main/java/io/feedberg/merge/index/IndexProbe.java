@@ -1,0 +1,125 @@
+package io.feedberg.merge.index;
+
+import io.feedberg.merge.Digest;
+import io.feedberg.merge.IncomingEntries;
+import io.feedberg.merge.RowIdentity;
+import io.feedberg.merge.RowMatcher;
+import io.feedberg.merge.StoredRow;
+import io.feedberg.merge.Version;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import org.apache.iceberg.io.FileIO;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sorts one feed's entries with the key index. Most are plainly stored already or plainly new. For
+ * the rest, the index names the days whose rows can settle it.
+ */
+public final class IndexProbe {
+  private final IncomingEntries incoming;
+  private final Digest feed;
+  private final List<List<Version>> keyed = new ArrayList<>();
+  private final List<List<Version>> families = new ArrayList<>();
+  private final Set<Long> wantedKeys = new HashSet<>();
+  private final Set<Integer> days = new HashSet<>();
+
+  /** All the keys that {@link #IndexProbe} needs the entries of. */
+  static LongStream keys(IncomingEntries incoming) {
+    Digest feed = Digest.of(incoming.feed());
+    LongStream.Builder keys = LongStream.builder();
+    incoming
+        .keyed()
+        .keySet()
+        .forEach(id -> keys.add(IndexEntry.familyKey(feed, RowIdentity.family(id))));
+    incoming
+        .posts()
+        .forEach(
+            (family, posts) -> {
+              keys.add(IndexEntry.familyKey(feed, family));
+              posts.forEach(post -> keys.add(IndexEntry.lookKey(feed, post.identity())));
+            });
+    return keys.build();
+  }
+
+  IndexProbe(IncomingEntries incoming, Map<Long, List<IndexEntry>> entries) {
+    this.incoming = incoming;
+    feed = Digest.of(incoming.feed());
+    if (entries.isEmpty()) {
+      keyed.addAll(incoming.keyed().values());
+      families.addAll(incoming.posts().values());
+      return;
+    }
+    incoming
+        .keyed()
+        .forEach(
+            (id, versions) -> {
+              long key = IndexEntry.familyKey(feed, RowIdentity.family(id));
+              if (!areStored(versions, entries.get(key))) {
+                keyed.add(versions);
+                want(key, entries);
+              }
+            });
+    incoming
+        .posts()
+        .forEach(
+            (family, posts) -> {
+              long key = IndexEntry.familyKey(feed, family);
+              if (!areStored(posts, entries.get(key))) {
+                families.add(posts);
+                want(key, entries);
+                posts.forEach(post -> want(IndexEntry.lookKey(feed, post.identity()), entries));
+              }
+            });
+  }
+
+  private boolean areStored(List<Version> versions, @Nullable List<IndexEntry> entries) {
+    if (entries == null || !incoming.rules().trustsHashes()) {
+      return false;
+    }
+    Set<Long> hashes =
+        entries.size() == 1
+            ? Set.of(entries.get(0).hash())
+            : entries.stream().map(IndexEntry::hash).collect(Collectors.toSet());
+    for (Version version : versions) {
+      if (!hashes.contains(version.identity().hash().low())) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private void want(long key, Map<Long, List<IndexEntry>> entries) {
+    for (IndexEntry entry : entries.getOrDefault(key, List.of())) {
+      wantedKeys.add(key);
+      days.add(entry.day());
+    }
+  }
+
+  /** The days whose rows have to be read. */
+  public Set<Integer> days() {
+    return days;
+  }
+
+  /** Whether a row of this feed bears on an entry in doubt. */
+  public boolean concerns(StoredRow row) {
+    String laterFamily = row.laterFamily();
+    return wantedKeys.contains(IndexEntry.familyKey(feed, row.identity().family()))
+        || wantedKeys.contains(IndexEntry.lookKey(feed, row.identity()))
+        || (laterFamily != null && wantedKeys.contains(IndexEntry.familyKey(feed, laterFamily)));
+  }
+
+  public String feed() {
+    return incoming.feed();
+  }
+
+  /** Matches the doubtful entries against the rows that it {@linkplain #concerns concerns}. */
+  public RowMatcher.Matches match(Collection<StoredRow> rows, FileIO io) {
+    return new RowMatcher(incoming, rows).match(keyed, families, io);
+  }
+}

@@ -1,0 +1,247 @@
+package io.feedberg.merge.index;
+
+import io.feedberg.merge.IncomingEntries;
+import io.feedberg.merge.StoredRow;
+import io.feedberg.storage.Parallel;
+import io.feedberg.storage.RowFiles;
+import io.feedberg.storage.Scans;
+import io.feedberg.storage.Snapshots;
+import io.feedberg.storage.SortedFile;
+import io.feedberg.storage.StrictTransaction;
+import io.feedberg.table.Columns;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.iceberg.ContentFile;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.expressions.Expressions;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Says which days hold the rows for a key, and with what hash, so that a merge opens only those
+ * days' files. It is derived from the rows alone. A table property names its files and the snapshot
+ * that they describe; on any other snapshot it first catches up with the files that differ.
+ */
+public final class KeyIndex {
+  private static final Logger LOG = LoggerFactory.getLogger(KeyIndex.class);
+
+  /** Holds {@code SNAPSHOT NAME:ENTRIES:BYTES...}, largest file first. */
+  private static final String PROPERTY = "feedberg.index";
+
+  private static final int ENTRIES_IN_MEMORY =
+      (int) Math.min(1 << 21, Runtime.getRuntime().maxMemory() >> 10);
+
+  /** Whether the index may write files. */
+  public enum Keeping {
+    ON_STORAGE,
+    IN_MEMORY
+  }
+
+  private final StrictTransaction transaction;
+  private final Table table;
+  private final Keeping keeping;
+  private final List<SortedFile> files = new ArrayList<>();
+  private final List<IndexEntry> unsaved = new ArrayList<>();
+  private final Map<String, Integer> tallies = new ConcurrentHashMap<>();
+
+  private KeyIndex(StrictTransaction transaction, Keeping keeping) {
+    this.transaction = transaction;
+    this.table = transaction.table();
+    this.keeping = keeping;
+  }
+
+  /** The index of the transaction's rows. */
+  public static KeyIndex current(StrictTransaction transaction, Keeping keeping) {
+    Table table = transaction.table();
+    Pointer pointer = Pointer.of(table);
+    boolean isCurrent = Snapshots.hasRowsOf(table, pointer.snapshotId);
+    if (!isCurrent && table.snapshot(pointer.snapshotId) == null) {
+      return rebuilt(transaction, keeping);
+    }
+    KeyIndex index = new KeyIndex(transaction, keeping);
+    index.files.addAll(pointer.files);
+    if (!isCurrent) {
+      index.catchUp(Scans.files(table.newScan().useSnapshot(pointer.snapshotId)));
+    }
+    return index;
+  }
+
+  /** The same, from nothing but the rows. */
+  public static KeyIndex rebuilt(StrictTransaction transaction, Keeping keeping) {
+    Pointer.of(transaction.table()).files.forEach(file -> transaction.supersede(file.location()));
+    KeyIndex index = new KeyIndex(transaction, keeping);
+    index.catchUp(List.of());
+    return index;
+  }
+
+  private void catchUp(List<FileScanTask> indexed) {
+    Map<String, FileScanTask> gone = new HashMap<>();
+    indexed.forEach(file -> gone.put(identity(file), file));
+    List<FileScanTask> added = new ArrayList<>();
+    for (FileScanTask file : Scans.files(table, Expressions.alwaysTrue())) {
+      if (gone.remove(identity(file)) == null) {
+        added.add(file);
+      }
+    }
+    LOG.debug(
+        "The key index catches up with {} new and {} removed files", added.size(), gone.size());
+    StoredRow.Projection keys = StoredRow.projection(new Columns(table));
+    RowFiles reader = RowFiles.of(table);
+    Parallel.forEach(
+        gone.values(), file -> reader.forEach(file, keys.schema(), row -> remove(keys.read(row))));
+    Parallel.forEach(
+        added, file -> reader.forEach(file, keys.schema(), row -> add(keys.read(row))));
+  }
+
+  /** A file with one more delete file has other rows. */
+  private static String identity(FileScanTask file) {
+    return file.file().location()
+        + file.deletes().stream().map(ContentFile::location).sorted().toList();
+  }
+
+  public void add(StoredRow row) {
+    tallies.merge(row.feed(), 1, Integer::sum);
+    IndexEntry.of(row, 1, this::put);
+  }
+
+  public void remove(StoredRow row) {
+    tallies.merge(row.feed(), -1, Integer::sum);
+    IndexEntry.of(row, -1, this::put);
+  }
+
+  private synchronized void put(IndexEntry entry) {
+    unsaved.add(entry);
+    if (unsaved.size() >= ENTRIES_IN_MEMORY && keeping == Keeping.ON_STORAGE) {
+      flush();
+    }
+  }
+
+  /** Sorts these feeds' entries into the plainly stored and the doubtful. */
+  public List<IndexProbe> probe(List<IncomingEntries> feeds) {
+    Map<Long, List<IndexEntry>> found =
+        files.isEmpty() && unsaved.isEmpty()
+            ? Map.of()
+            : find(feeds.stream().flatMapToLong(IndexProbe::keys).toArray());
+    return feeds.stream().map(feed -> new IndexProbe(feed, found)).toList();
+  }
+
+  /** The entries under these keys, by key. */
+  private Map<Long, List<IndexEntry>> find(long[] keys) {
+    Arrays.sort(keys);
+    List<Iterator<IndexEntry>> runs = new ArrayList<>();
+    runs.add(
+        unsaved.stream()
+            .filter(entry -> Arrays.binarySearch(keys, entry.key()) >= 0)
+            .sorted()
+            .iterator());
+    for (SortedFile file : files) {
+      try (SortedFile.Reader<IndexEntry> reader = file.open(table.io(), IndexEntry.LAYOUT)) {
+        runs.add(reader.find(keys));
+      }
+    }
+    Map<Long, List<IndexEntry>> found = new HashMap<>();
+    IndexEntry.sum(
+        runs, entry -> found.computeIfAbsent(entry.key(), key -> new ArrayList<>(1)).add(entry));
+    return found;
+  }
+
+  /** Writes what is still in memory. It does not touch the transaction's metadata. */
+  public void writeOut() {
+    tallies.forEach((feed, rows) -> unsaved.add(IndexEntry.tally(feed, rows)));
+    tallies.clear();
+    if (!unsaved.isEmpty()) {
+      flush();
+    }
+  }
+
+  /** Ties the index to the transaction's current snapshot. */
+  public void save() {
+    writeOut();
+    new Pointer(Snapshots.currentId(table), files).write(transaction);
+  }
+
+  private void flush() {
+    Collections.sort(unsaved);
+    List<SortedFile.Reader<IndexEntry>> folded = new ArrayList<>();
+    try {
+      for (SortedFile file : SortedFile.takeSmallest(files, unsaved.size())) {
+        folded.add(file.open(table.io(), IndexEntry.LAYOUT));
+        transaction.supersede(file.location());
+      }
+      List<Iterator<IndexEntry>> runs = new ArrayList<>(List.of(unsaved.iterator()));
+      folded.forEach(reader -> runs.add(reader.all()));
+      files.add(
+          SortedFile.write(
+              transaction.create(folder(table) + transaction.newName("puffin")),
+              IndexEntry.LAYOUT,
+              out -> IndexEntry.sum(runs, out)));
+      unsaved.clear();
+    } finally {
+      folded.forEach(SortedFile.Reader::close);
+    }
+  }
+
+  /** Ties a current index to the newest snapshot, so that the one it names may expire. */
+  public static void follow(StrictTransaction transaction) {
+    Pointer pointer = Pointer.of(transaction.table());
+    if (Snapshots.hasRowsOf(transaction.table(), pointer.snapshotId)) {
+      new Pointer(Snapshots.currentId(transaction.table()), pointer.files).write(transaction);
+    }
+  }
+
+  /** How many rows these feeds have; or no answer, unless the index is current and readable. */
+  public static Map<String, Long> rowsByFeed(Table table, Set<String> feeds) {
+    Map<String, Long> rows = new HashMap<>();
+    if (!Snapshots.hasRowsOf(table, Pointer.of(table).snapshotId)) {
+      return rows;
+    }
+    try {
+      Map<Long, List<IndexEntry>> found =
+          current(new StrictTransaction(table), Keeping.IN_MEMORY)
+              .find(feeds.stream().mapToLong(feed -> IndexEntry.tally(feed, 0).key()).toArray());
+      for (String feed : feeds) {
+        found
+            .getOrDefault(IndexEntry.tally(feed, 0).key(), List.of())
+            .forEach(entry -> rows.put(feed, (long) entry.count()));
+      }
+    } catch (SortedFile.Unreadable e) {
+      LOG.debug("Counting rows without the key index", e);
+    }
+    return rows;
+  }
+
+  /** The files that the table's index is made of. */
+  public static List<String> locations(Table table) {
+    return Pointer.of(table).files.stream().map(SortedFile::location).toList();
+  }
+
+  private static String folder(Table table) {
+    return table.location() + "/index/";
+  }
+
+  private record Pointer(long snapshotId, List<SortedFile> files) {
+    static Pointer of(Table table) {
+      String[] parts =
+          table.properties().getOrDefault(PROPERTY, String.valueOf(Snapshots.NONE)).split(" ", -1);
+      List<SortedFile> files = new ArrayList<>();
+      for (int i = 1; i < parts.length; i++) {
+        files.add(SortedFile.parse(folder(table), parts[i]));
+      }
+      return new Pointer(Long.parseLong(parts[0]), files);
+    }
+
+    void write(StrictTransaction transaction) {
+      StringBuilder value = new StringBuilder().append(snapshotId);
+      files.forEach(file -> value.append(' ').append(file.describe()));
+      transaction.setProperty(PROPERTY, value.toString());
+    }
+  }
+}

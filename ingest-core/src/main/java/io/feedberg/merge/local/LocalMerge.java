@@ -1,0 +1,56 @@
+package io.feedberg.merge.local;
+
+import io.feedberg.merge.IncomingEntries;
+import io.feedberg.merge.MergeExecutor;
+import io.feedberg.merge.MergeRules;
+import io.feedberg.merge.SpooledDocument;
+import io.feedberg.merge.index.KeyIndex;
+import io.feedberg.storage.Parallel;
+import io.feedberg.storage.StrictTransaction;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** Merges spooled documents on iceberg-core, and keeps the key index in step. */
+record LocalMerge(
+    List<SpooledDocument> documents,
+    StrictTransaction transaction,
+    MergeRules rules,
+    KeyIndex index,
+    long rowsPerPart,
+    MergeListener listener)
+    implements MergeExecutor {
+
+  /** A batch is taken when it is full, so it is always a little over. */
+  @Override
+  public int parts() {
+    long rows = documents.stream().mapToLong(spooled -> spooled.document().entries()).sum();
+    return (int) (1 + rows * 7 / 8 / rowsPerPart);
+  }
+
+  @Override
+  public Plan plan(int part) {
+    int parts = parts();
+    Map<String, List<SpooledDocument>> byFeed =
+        documents.stream()
+            .collect(
+                Collectors.groupingBy(
+                    spooled -> spooled.document().feed(), TreeMap::new, Collectors.toList()));
+    List<IncomingEntries> feeds =
+        Parallel.map(
+            List.copyOf(byFeed.entrySet()),
+            feed ->
+                new IncomingEntries(
+                    rules.of(feed.getKey()),
+                    feed.getValue().stream()
+                        .flatMap(SpooledDocument::versions)
+                        .filter(version -> version.slice(parts) == part)));
+    return new LocalPlan(this, feeds);
+  }
+
+  @Override
+  public void finish() {
+    index.save();
+  }
+}

@@ -1,0 +1,2 @@
+/** What runs have done: the run log and the rejects. */
+package io.feedberg.runlog;

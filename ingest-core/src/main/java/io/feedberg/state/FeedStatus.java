@@ -1,0 +1,43 @@
+package io.feedberg.state;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A row of the feeds table.
+ *
+ * @param epoch the {@link CacheEpoch} in which {@code seen} holds
+ * @param lastSuccess may lag by some minutes, since a poll that finds nothing new rarely writes
+ * @param lastNews when the feed last inserted or updated a row
+ * @param silence set while the feed has had no news for longer than its {@code expect_every}
+ */
+public record FeedStatus(
+    String feed,
+    Instant firstPolled,
+    Instant lastPolled,
+    @Nullable Instant lastSuccess,
+    @Nullable Instant lastNews,
+    @Nullable String silence,
+    FeedState.Health health,
+    String epoch,
+    FeedState.Seen seen,
+    String fieldStatistics) {
+
+  public FeedState state() {
+    return new FeedState(seen, health, fieldStatistics);
+  }
+
+  FeedStatus renamed(String name) {
+    return new FeedStatus(
+        name,
+        firstPolled,
+        lastPolled,
+        lastSuccess,
+        lastNews,
+        silence,
+        health,
+        "",
+        seen,
+        fieldStatistics);
+  }
+}
