@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param source an http(s) URL, an absolute path or glob, an {@code s3://} path, or {@code -}. Like
  *     the headers and the credentials, it may hold {@code ${VAR}}, which is expanded at use.
  * @param key the fields that identify an entry: none for the default, or {@code *} for all
+ * @param plainText whether a post gets a column with its text, free of markup
  * @param order what ranks a folder's files; null to go by whatever their names and times show
  * @param settle how long a file must be left alone before it is read; null for the default
  * @param items where a JSON or XML document keeps its records
@@ -35,6 +36,9 @@ public record Feed(
     @Nullable String dateFormat,
     @Nullable Character decimalMark,
     FileLayout layout,
+    TableSettings table,
+    ChangeSettings changes,
+    boolean plainText,
     @Nullable Order order,
     @Nullable Duration settle,
     @Nullable String items,
@@ -69,6 +73,9 @@ public record Feed(
         .dateFormat(dateFormat)
         .decimalMark(decimalMark)
         .layout(layout)
+        .table(table)
+        .changes(changes)
+        .plainText(plainText)
         .order(order)
         .settle(settle)
         .items(items)
@@ -107,6 +114,9 @@ public record Feed(
     private @Nullable String dateFormat;
     private @Nullable Character decimalMark;
     private FileLayout layout = FileLayout.DEFAULT;
+    private TableSettings table = TableSettings.DEFAULT;
+    private ChangeSettings changes = ChangeSettings.DEFAULT;
+    private boolean plainText;
     private @Nullable Order order;
     private @Nullable Duration settle;
     private @Nullable String items;
@@ -177,6 +187,21 @@ public record Feed(
       return layout(change.apply(layout.toBuilder()).build());
     }
 
+    public Builder table(TableSettings value) {
+      table = value;
+      return this;
+    }
+
+    public Builder changes(ChangeSettings value) {
+      changes = value;
+      return this;
+    }
+
+    public Builder plainText(boolean value) {
+      plainText = value;
+      return this;
+    }
+
     public Builder order(@Nullable Order value) {
       order = value;
       return this;
@@ -239,6 +264,9 @@ public record Feed(
           dateFormat,
           decimalMark,
           layout,
+          table,
+          changes,
+          plainText,
           order,
           settle,
           items,

@@ -12,8 +12,8 @@ import java.util.stream.Stream;
 /** Reads the {@code defaults} and the items of {@code feeds} in one feeds file. */
 final class FeedEntries {
   private static final List<String> SHARED_KEYS =
-      Stream.concat(
-              Stream.of(
+      Stream.of(
+              List.of(
                   "key",
                   "published",
                   "updated",
@@ -29,8 +29,12 @@ final class FeedEntries {
                   "auth",
                   "expect_every",
                   "required",
+                  "plain_text",
                   "contract"),
-              LayoutEntries.KEYS.stream())
+              LayoutEntries.KEYS,
+              TableSettings.KEYS,
+              ChangeSettings.KEYS)
+          .flatMap(List::stream)
           .toList();
   private static final List<String> FEED_KEYS =
       Stream.concat(Stream.of("source", "name"), SHARED_KEYS.stream()).toList();
@@ -58,6 +62,10 @@ final class FeedEntries {
     }
     Feed feed = withSettings(defaults, settings);
     LayoutEntries.check(feed.layout(), yaml);
+    if (feed.key().contains("*") && !feed.changes().deleteWhen().isEmpty()) {
+      throw yaml.error(
+          "`delete_when` needs a key that a marker shares with its row, which `*` is not");
+    }
     return feed;
   }
 
@@ -94,10 +102,21 @@ final class FeedEntries {
             case "expect_every" -> feed.expectEvery(interval(value));
             case "required" -> feed.required(value.flag());
             case "contract" -> feed.contract(value.as(this::contract));
-            default -> feed.layout(layout -> LayoutEntries.set(layout, value));
+            case "plain_text" -> feed.plainText(value.flag());
+            default -> setGrouped(feed, value);
           }
         });
     return feed.build();
+  }
+
+  private static void setGrouped(Feed.Builder feed, Yaml value) {
+    if (TableSettings.KEYS.contains(value.key())) {
+      feed.table(feed.build().table().with(value));
+    } else if (ChangeSettings.KEYS.contains(value.key())) {
+      feed.changes(feed.build().changes().with(value));
+    } else {
+      feed.layout(layout -> LayoutEntries.set(layout, value));
+    }
   }
 
   private static List<String> key(Yaml yaml) {

@@ -56,6 +56,12 @@ public final class SettingsDigest {
                 settings.add(name + "=" + value);
               }
             });
+    if (feed.changes().isSnapshot() || !feed.changes().deleteWhen().isEmpty()) {
+      settings.add(List.of(feed.changes().mode(), feed.changes().deleteWhen()));
+    }
+    if (feed.plainText()) {
+      settings.add("plain_text");
+    }
     return settings;
   }
 

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +41,13 @@ public final class Conformer {
     resolver = new FieldResolver(document, feed);
     identity = new Identity(resolver, feed);
     contract = feed.contract() == null ? null : new ContractCheck(feed.contract(), resolver);
-    rows = new RowMaker(resolver, identity, contract);
+    rows =
+        new RowMaker(
+            resolver,
+            identity,
+            contract,
+            new DeleteMarker(
+                resolver.kind.isPosts() ? Map.of() : feed.changes().deleteWhen(), resolver));
     counter = new FieldCounter(resolver);
     fields = new ArrayList<>(rows.headerFields());
   }
@@ -112,7 +119,9 @@ public final class Conformer {
       throw new ContractException(firstCause);
     }
     rejected++;
-    sink.reject(new Reject(entry.position(), JsonText.object(entry.fields()), reason));
+    sink.reject(
+        new Reject(
+            entry.position(), JsonText.object(entry.fields()), reason, rows.idOfRejected(entry)));
   }
 
   private void checkWhole() {
@@ -149,6 +158,17 @@ public final class Conformer {
     if (counts.entries() > 0) {
       noteAbsent("published", feed.published(), counts, notes);
       noteAbsent("updated", feed.updated(), counts, notes);
+      feed.changes().deleteWhen().keySet().stream()
+          .filter(
+              field ->
+                  resolver.kind == DocumentSchema.Kind.PATCHES
+                      && resolver.named(resolver.roles.resolve(field)) == null)
+          .forEach(
+              field ->
+                  notes.add(
+                      "delete_when names "
+                          + field
+                          + ", but a file has no such column, and so deletes nothing"));
     }
     return new Conformed(schema, entries, filtered, oldest, newest, counts, List.copyOf(notes));
   }

@@ -107,6 +107,7 @@ final class FieldResolver {
     return mapping.term == null
         && !roles.isConsumed(mapping.name)
         && !roles.key.contains(mapping.name)
+        && !roles.markers.contains(mapping.name)
         && !(kind.isPosts() && isCommon(mapping.name));
   }
 
@@ -126,6 +127,7 @@ final class FieldResolver {
         roles.term(name) != null
             || STANDARD.contains(name)
             || roles.isConsumed(name)
+            || roles.markers.contains(name)
             || roles.key.contains(name);
     FieldMapping mapping =
         shared ? named.computeIfAbsent(name, n -> newMapping(key, n)) : newMapping(key, name);

@@ -25,6 +25,9 @@ final class FieldRoles {
   final String updated;
   final List<String> ignored;
 
+  /** The fields of {@code delete_when}. */
+  final List<String> markers;
+
   FieldRoles(Feed feed, DocumentSchema.Kind kind) {
     posts = kind.isPosts();
     if (feed.contract() != null) {
@@ -38,6 +41,7 @@ final class FieldRoles {
     key = configured.contains("*") ? List.of() : configured.stream().map(this::resolve).toList();
     published = resolve(Objects.requireNonNullElse(feed.published(), Entry.PUBLISHED));
     updated = resolve(Objects.requireNonNullElse(feed.updated(), Entry.UPDATED));
+    markers = feed.changes().deleteWhen().keySet().stream().map(this::resolve).toList();
     ignored = feed.ignoreChanges().stream().map(this::resolve).toList();
   }
 

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param id its key; a post's is provisional, since posts may share a guid or change it
  * @param position where a person finds it in its document, such as {@code row 12}
  * @param cells all other values, the guid, title, link, author, summary and content among them
+ * @param isDeleted whether it only says that its row is gone
  */
 public record Row(
     String id,
@@ -19,7 +20,8 @@ public record Row(
     @Nullable Instant updated,
     List<String> categories,
     List<Enclosure> enclosures,
-    List<Cell> cells) {
+    List<Cell> cells,
+    boolean isDeleted) {
 
   /** What the entry is filed under: when it was published, or else when it was updated. */
   public @Nullable Instant date() {

@@ -18,13 +18,19 @@ import org.jspecify.annotations.Nullable;
 final class RowMaker {
   private final FieldResolver resolver;
   private final Identity identity;
+  private final DeleteMarker marker;
   private final @Nullable ContractCheck contract;
   private final Set<FieldMapping> headerMappings;
   private final Map<String, UnreadDates> unreadDates = new LinkedHashMap<>();
 
   private record UnreadDates(long count, String position, String example) {}
 
-  RowMaker(FieldResolver resolver, Identity identity, @Nullable ContractCheck contract) {
+  RowMaker(
+      FieldResolver resolver,
+      Identity identity,
+      @Nullable ContractCheck contract,
+      DeleteMarker marker) {
+    this.marker = marker;
     this.resolver = resolver;
     this.identity = identity;
     this.contract = contract;
@@ -64,6 +70,9 @@ final class RowMaker {
     }
     Map<FieldMapping, Source> origins = new HashMap<>();
     Map<FieldMapping, List<String>> values = place(entry, origins);
+    if (marker.isOn(values)) {
+      return deletion(entry, values, origins);
+    }
     if (contract != null) {
       contract.checkEntry(entry.position(), values);
     }
@@ -85,7 +94,52 @@ final class RowMaker {
             ? entry.fields().getOrDefault(Entry.CATEGORIES, List.of())
             : List.of();
     return new Row(
-        id, entry.position(), published, updated, categories, entry.enclosures(), cells(values));
+        id,
+        entry.position(),
+        published,
+        updated,
+        categories,
+        entry.enclosures(),
+        cells(values),
+        false);
+  }
+
+  /** A marker needs only its key, and its time. The contract is about rows that exist. */
+  private Row deletion(
+      Entry entry, Map<FieldMapping, List<String>> values, Map<FieldMapping, Source> origins)
+      throws BadEntry {
+    FieldMapping updatedField = resolver.named(resolver.roles.updated);
+    Instant updated = date(origins.get(updatedField), values.get(updatedField), entry, values);
+    return new Row(
+        key(entry, values, origins),
+        entry.position(),
+        null,
+        updated,
+        List.of(),
+        List.of(),
+        List.of(),
+        true);
+  }
+
+  /** The id of an entry that is rejected, if it has one that can be trusted. */
+  @Nullable String idOfRejected(Entry entry) {
+    if (entry.fault() != null || resolver.roles.key.isEmpty()) {
+      return null;
+    }
+    try {
+      Map<FieldMapping, Source> origins = new HashMap<>();
+      return key(entry, place(entry, origins), origins);
+    } catch (BadEntry unreadable) {
+      return null;
+    }
+  }
+
+  private String key(
+      Entry entry, Map<FieldMapping, List<String>> values, Map<FieldMapping, Source> origins)
+      throws BadEntry {
+    values.keySet().removeIf(mapping -> !resolver.roles.key.contains(mapping.name));
+    type(values, origins, entry.position());
+    return identity.of(entry, values);
   }
 
   /** Of two keys with different values for one slot, the preferred or first wins. Both are kept. */

@@ -16,7 +16,15 @@ final class Bytes {
   private static final int ABSENT = -1;
   private static final long NO_TIME = Long.MIN_VALUE;
 
-  private ByteBuffer buffer = ByteBuffer.allocate(1 << 13);
+  private ByteBuffer buffer;
+
+  Bytes() {
+    this(1 << 13);
+  }
+
+  Bytes(int capacity) {
+    buffer = ByteBuffer.allocate(capacity);
+  }
 
   int size() {
     return buffer.position();

@@ -45,7 +45,12 @@ public final class FeedRules implements Serializable {
     this.feed = name;
     this.ranking = ranking;
     ranksByUpdated = feed.updated() != null;
-    trustsHashes = !options.reload();
+    // A hash goes by the position of columns whose headings differ only in a sign.
+    trustsHashes =
+        !options.reload()
+            && documents.stream()
+                .flatMap(document -> document.fields().stream())
+                .allMatch(field -> field.heading() == null);
     documents.forEach(
         document ->
             columnsByDocument.put(
@@ -85,7 +90,7 @@ public final class FeedRules implements Serializable {
         || (ranking != null && ranking.of(document.delivery()) != null);
   }
 
-  /** False on a reload, which also mends what someone else has changed under a row's hash. */
+  /** Whether an equal hash proves a row unchanged. A reload also mends other people's changes. */
   public boolean trustsHashes() {
     return trustsHashes;
   }

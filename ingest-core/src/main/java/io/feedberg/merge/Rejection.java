@@ -41,7 +41,10 @@ public record Rejection(String feed, String document, Instant fetched, Reject en
     return of(
         version.document(),
         new Reject(
-            row.position(), raw.toString(), "a later record has the same key and other values"));
+            row.position(),
+            raw.toString(),
+            "a later record has the same key and other values",
+            null));
   }
 
   private static void write(JsonGenerator out, String name, List<String> values)

@@ -58,9 +58,24 @@ final class RowCodec {
         .putText(row.id())
         .putLong(hash.high())
         .putLong(hash.low())
-        .putLong(RowIdentity.linkHash(link))
+        .putLong(
+            RowIdentity.linkHash(
+                link != null || row.enclosures().isEmpty() ? link : row.enclosures().get(0).url()))
+        .putLong(RowIdentity.withoutQuery(link))
         .putLong(RowIdentity.titleHash(title));
-    heads.putTime(row.published()).putTime(row.updated()).putInt(bodies.size() - start);
+    heads
+        .putTime(row.published())
+        .putTime(row.updated())
+        .putInt(row.isDeleted() ? 1 : 0)
+        .putInt(bodies.size() - start);
+  }
+
+  /** What a field with one value adds to an entry's hash. */
+  static Digest cellHash(String name, String value) {
+    return new Bytes(value.length())
+        .putLong(Digest.of(name).low())
+        .putTexts(List.of(value))
+        .digestFrom(0);
   }
 
   private Slot slotOf(Field field) {
@@ -79,11 +94,12 @@ final class RowCodec {
         : otherwise;
   }
 
-  /** Reads a head, up to the length of its body. */
+  /** Reads a head, up to whether it is a deletion, and the length of its body. */
   static RowIdentity identity(ByteBuffer head, SourceDocument document) {
     String id = Bytes.text(head);
     Digest hash = new Digest(head.getLong(), head.getLong());
     long link = head.getLong();
+    long withoutQuery = head.getLong();
     long title = head.getLong();
     Instant published = Bytes.time(head);
     Instant updated = Bytes.time(head);
@@ -92,12 +108,15 @@ final class RowCodec {
         (document.hasPosts() ? "" : id)
             + hashed(published, document.schema().published())
             + hashed(updated, document.schema().updated());
+    Digest whole = hash.plus(Digest.of(rest));
+    Instant date = published != null ? published : updated;
     return new RowIdentity(
         id,
-        hash.plus(Digest.of(rest)),
+        whole,
         link,
         title,
-        published != null ? published : updated,
+        RowIdentity.apartFromQuery(whole, withoutQuery, date),
+        date,
         updated,
         document.fetched());
   }
@@ -130,6 +149,7 @@ final class RowCodec {
         version.identity().updated(),
         categories,
         enclosures,
-        Arrays.asList(cells));
+        Arrays.asList(cells),
+        version.isDeletion());
   }
 }

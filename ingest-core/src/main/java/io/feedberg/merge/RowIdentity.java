@@ -1,6 +1,7 @@
 package io.feedberg.merge;
 
 import io.feedberg.conform.PostIds;
+import io.feedberg.parse.Entry;
 import java.io.Serializable;
 import java.time.Instant;
 import java.util.HexFormat;
@@ -9,14 +10,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * What it takes to tell one version of an entry from another, be it stored or incoming.
  *
- * @param link a hash of the canonical link, or 0 without one
+ * @param link a hash of the canonical link, or else of the first enclosure; 0 with neither
  * @param title a hash of the title, or 0 without one
+ * @param apartFromQuery for a dated post whose link has a query, a hash of all but that; else 0
  */
 public record RowIdentity(
     String id,
     Digest hash,
     long link,
     long title,
+    long apartFromQuery,
     @Nullable Instant published,
     @Nullable Instant updated,
     Instant fetched)
@@ -33,6 +36,18 @@ public record RowIdentity(
 
   static long linkHash(@Nullable String link) {
     return link == null ? 0 : Digest.of(PostIds.canonical(link)).low();
+  }
+
+  /** What to add to a post's hash, to take its link's query out of it; 0 if there is none. */
+  static long withoutQuery(@Nullable String link) {
+    int query = link == null ? -1 : link.indexOf('?');
+    return link == null || query < 0
+        ? 0
+        : linkHash(link.substring(0, query)) - RowCodec.cellHash(Entry.LINK, link).low();
+  }
+
+  static long apartFromQuery(Digest hash, long withoutQuery, @Nullable Instant published) {
+    return withoutQuery == 0 || published == null ? 0 : hash.low() + withoutQuery;
   }
 
   static long titleHash(@Nullable String title) {

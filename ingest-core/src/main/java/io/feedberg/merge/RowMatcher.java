@@ -48,6 +48,11 @@ public final class RowMatcher {
       byFamily.computeIfAbsent(family, absent -> new ArrayList<>(1)).add(row);
     } else if (row.identity().isRecognisable()) {
       departedByLook.computeIfAbsent(row.identity().look(), absent -> new ArrayList<>(1)).add(row);
+      if (row.identity().apartFromQuery() != 0) {
+        departedByLook
+            .computeIfAbsent(row.identity().apartFromQuery(), absent -> new ArrayList<>(1))
+            .add(row);
+      }
     }
   }
 
@@ -86,7 +91,7 @@ public final class RowMatcher {
   }
 
   private void add(List<Version> versions, @Nullable StoredRow row, Precedence precedence) {
-    if (row != null && isStored(versions, row)) {
+    if (row != null && (isStored(versions, row) || hasOnlyAFreshToken(versions.get(0), row))) {
       return;
     }
     List<Change.Step> steps = precedence.steps(versions, row);
@@ -99,6 +104,15 @@ public final class RowMatcher {
               : first.document().isKeyed() ? first.identity().id() : freeId(first.identity());
       changes.add(new Change(id, steps, row));
     }
+  }
+
+  /** A post that is known by its link, which differs from its row's in nothing but the query. */
+  private static boolean hasOnlyAFreshToken(Version post, StoredRow row) {
+    return !post.document().isKeyed()
+        && post.identity().apartFromQuery() != 0
+        && post.identity().apartFromQuery() == row.identity().apartFromQuery()
+        && post.identity().link() != row.identity().link()
+        && !post.identity().family().equals(row.identity().family());
   }
 
   /** A post's hash always decides, since its row is not compared. */
@@ -134,7 +148,8 @@ public final class RowMatcher {
         known);
     for (Version post : posts) {
       if (!known.containsKey(post) && post.identity().isRecognisable()) {
-        departedByLook.getOrDefault(post.identity().look(), List.of()).stream()
+        Stream.of(post.identity().look(), post.identity().apartFromQuery())
+            .flatMap(look -> departedByLook.getOrDefault(look, List.of()).stream())
             .filter(row -> !claimed.contains(row))
             .findFirst()
             .ifPresent(row -> claim(post, row, known));

@@ -42,9 +42,14 @@ public final class SpooledDocument {
     long offset = chunk.bodies.offset();
     while (heads.hasRemaining()) {
       RowIdentity identity = RowCodec.identity(heads, document);
+      boolean isDeletion = heads.getInt() != 0;
       int length = heads.getInt();
       versions.add(
-          new Version(document, identity, new Spool.Extent(chunk.bodies.spool(), offset, length)));
+          new Version(
+              document,
+              identity,
+              new Spool.Extent(chunk.bodies.spool(), offset, length),
+              isDeletion));
       offset += length;
     }
     return versions;
@@ -58,7 +63,12 @@ public final class SpooledDocument {
               while (in.hasRemaining()) {
                 found.accept(
                     Rejection.of(
-                        document, new Reject(Bytes.text(in), Bytes.text(in), Bytes.text(in))));
+                        document,
+                        new Reject(
+                            Bytes.text(in),
+                            Bytes.text(in),
+                            Bytes.text(in),
+                            Bytes.optionalText(in))));
               }
             });
   }
@@ -88,7 +98,11 @@ public final class SpooledDocument {
 
     @Override
     public void reject(Reject reject) {
-      rejected.putText(reject.position()).putText(reject.raw()).putText(reject.reason());
+      rejected
+          .putText(reject.position())
+          .putText(reject.raw())
+          .putText(reject.reason())
+          .putText(reject.id());
       flushFrom(CHUNK_BYTES);
     }
 

@@ -26,6 +26,7 @@ public record StoredRow(String feed, RowIdentity identity, @Nullable String guid
           Column.ID,
           Column._HASH,
           Column.LINK,
+          Column.ENCLOSURES,
           Column.TITLE,
           Column.PUBLISHED,
           Column.UPDATED,
@@ -52,12 +53,16 @@ public record StoredRow(String feed, RowIdentity identity, @Nullable String guid
     }
 
     public StoredRow read(Record row) {
+      Digest hash = Digest.parse((String) get(row, Column._HASH));
+      String link = (String) get(row, Column.LINK);
       RowIdentity identity =
           new RowIdentity(
               String.valueOf(get(row, Column.ID)),
-              Digest.parse((String) get(row, Column._HASH)),
-              RowIdentity.linkHash((String) get(row, Column.LINK)),
+              hash,
+              RowIdentity.linkHash(link != null ? link : enclosure(row)),
               RowIdentity.titleHash((String) get(row, Column.TITLE)),
+              RowIdentity.apartFromQuery(
+                  hash, RowIdentity.withoutQuery(link), time(row, Column.PUBLISHED)),
               time(row, Column.PUBLISHED),
               time(row, Column.UPDATED),
               Objects.requireNonNullElse(time(row, Column._LAST_CHANGED), Instant.EPOCH));
@@ -71,6 +76,14 @@ public record StoredRow(String feed, RowIdentity identity, @Nullable String guid
     private @Nullable Object get(Record row, Column column) {
       Integer position = positions.get(column);
       return position == null ? null : row.get(position);
+    }
+
+    private @Nullable String enclosure(Record row) {
+      return get(row, Column.ENCLOSURES) instanceof List<?> all
+              && !all.isEmpty()
+              && all.get(0) instanceof Record first
+          ? (String) first.get(0)
+          : null;
     }
 
     private @Nullable Instant time(Record row, Column column) {

@@ -3,7 +3,7 @@ package io.feedberg.merge;
 import java.io.Serializable;
 
 /** An incoming version of an entry. Its values stay encoded until a row is written. */
-public record Version(SourceDocument document, RowIdentity identity, Body body)
+public record Version(SourceDocument document, RowIdentity identity, Body body, boolean isDeletion)
     implements Serializable {
 
   /** The encoded values, wherever they are kept. */

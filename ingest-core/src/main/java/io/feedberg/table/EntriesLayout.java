@@ -99,7 +99,8 @@ public final class EntriesLayout {
     if (!table.properties().containsKey(FORMAT)) {
       transaction.setProperty(COPIED_THROUGH, String.valueOf(table.schema().highestFieldId()));
     }
-    transaction.setProperty(FORMAT, CURRENT_FORMAT);
+    // Its key index lacks the entries for enclosures and links, so the next merge builds a new one.
+    table.updateProperties().remove("feedberg.index").set(FORMAT, CURRENT_FORMAT).commit();
   }
 
   /**

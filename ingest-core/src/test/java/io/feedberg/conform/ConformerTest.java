@@ -83,7 +83,8 @@ class ConformerTest {
     assertThat(result.ids()).containsExactly("007");
     assertThat(result.rejects())
         .containsExactly(
-            new Reject("row 3", "{\"ID\":null,\"item\":\"tar\"}", "the key field id has no value"));
+            new Reject(
+                "row 3", "{\"ID\":null,\"item\":\"tar\"}", "the key field id has no value", null));
   }
 
   @Test

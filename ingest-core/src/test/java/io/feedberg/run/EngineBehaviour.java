@@ -299,6 +299,27 @@ public abstract class EngineBehaviour {
   }
 
   @Test
+  void podcastWithoutLinksIsKnownByItsEnclosure() {
+    for (String guid : List.of("old", "new")) {
+      bench.poll(
+          "<item><guid>"
+              + guid
+              + "</guid><title>Tides</title><pubDate>2026-03-02</pubDate><enclosure url='https://a.example/1.mp3'/></item>");
+    }
+    assertThat(bench.show("id", "_revision")).containsExactly("old|1");
+  }
+
+  @Test
+  void linkWithAFreshTokenIsTheSamePostIfAllElseIs() {
+    for (String version : List.of("a81f High", "77c2 High", "90e1 Low")) {
+      bench.poll(
+          "<item><title>Tides</title><pubDate>2026-03-02</pubDate><link>https://a.example/t?v=%s</link><description>%s</description></item>"
+              .formatted((Object[]) version.split(" ", -1)));
+    }
+    assertThat(bench.show("summary", "_revision")).containsExactly("High|1", "Low|1");
+  }
+
+  @Test
   void folderAppliesItsFilesInOrderAndReloadingItChangesNothing() {
     bench.write(
         "drop/2026-06-01.csv",

@@ -73,7 +73,11 @@ final class SpoolingSink implements DocumentSink {
           Version version = versions.next();
           byte[] body = version.body().bytes();
           carried.add(
-              new Version(spooled.document(), version.identity(), new Version.Carried(body)));
+              new Version(
+                  spooled.document(),
+                  version.identity(),
+                  new Version.Carried(body),
+                  version.isDeletion()));
           bytes += body.length;
         }
         return new Fetched.RecordChunk(spooled.document(), chunks++, carried);

@@ -44,6 +44,10 @@ record IndexEntry(long key, long hash, int day, int count) implements Comparable
     if (identity.isRecognisable()) {
       entries.accept(new IndexEntry(lookKey(feed, identity), 0, identity.day(), count));
     }
+    if (identity.apartFromQuery() != 0) {
+      entries.accept(
+          new IndexEntry(key(feed, identity.apartFromQuery()), 0, identity.day(), count));
+    }
   }
 
   /** The entry that counts a feed's rows. These all lie together, before any other. */
@@ -60,7 +64,7 @@ record IndexEntry(long key, long hash, int day, int count) implements Comparable
     return key(feed, identity.look());
   }
 
-  private static long key(Digest feed, long probe) {
+  static long key(Digest feed, long probe) {
     return (feed.high() & FEED_BITS) | ((probe ^ feed.low()) & ~FEED_BITS);
   }
 

@@ -42,7 +42,7 @@ public final class IndexProbe {
         .forEach(
             (family, posts) -> {
               keys.add(IndexEntry.familyKey(feed, family));
-              posts.forEach(post -> keys.add(IndexEntry.lookKey(feed, post.identity())));
+              posts.forEach(post -> otherKeys(feed, post.identity()).forEach(keys));
             });
     return keys.build();
   }
@@ -73,9 +73,19 @@ public final class IndexProbe {
               if (!areStored(posts, entries.get(key))) {
                 families.add(posts);
                 want(key, entries);
-                posts.forEach(post -> want(IndexEntry.lookKey(feed, post.identity()), entries));
+                posts.forEach(
+                    post ->
+                        otherKeys(feed, post.identity()).forEach(other -> want(other, entries)));
               }
             });
+  }
+
+  /** Those by which a post is known when its id has changed. */
+  private static LongStream otherKeys(Digest feed, RowIdentity post) {
+    long look = IndexEntry.lookKey(feed, post);
+    return post.apartFromQuery() == 0
+        ? LongStream.of(look)
+        : LongStream.of(look, IndexEntry.key(feed, post.apartFromQuery()));
   }
 
   private boolean areStored(List<Version> versions, @Nullable List<IndexEntry> entries) {
@@ -111,6 +121,7 @@ public final class IndexProbe {
     String laterFamily = row.laterFamily();
     return wantedKeys.contains(IndexEntry.familyKey(feed, row.identity().family()))
         || wantedKeys.contains(IndexEntry.lookKey(feed, row.identity()))
+        || wantedKeys.contains(IndexEntry.key(feed, row.identity().apartFromQuery()))
         || (laterFamily != null && wantedKeys.contains(IndexEntry.familyKey(feed, laterFamily)));
   }
 

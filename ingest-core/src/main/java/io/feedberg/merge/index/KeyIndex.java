@@ -34,7 +34,7 @@ public final class KeyIndex {
   private static final Logger LOG = LoggerFactory.getLogger(KeyIndex.class);
 
   /** Holds {@code SNAPSHOT NAME:ENTRIES:BYTES...}, largest file first. */
-  private static final String PROPERTY = "feedberg.index";
+  private static final String PROPERTY = "feedberg.key-index";
 
   private static final int ENTRIES_IN_MEMORY =
       (int) Math.min(1 << 21, Runtime.getRuntime().maxMemory() >> 10);
