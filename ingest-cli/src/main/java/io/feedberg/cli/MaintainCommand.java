@@ -37,11 +37,12 @@ final class MaintainCommand extends TableCommand {
               "files_compacted",
               "manifests_joined",
               "snapshots_expired",
-              "orphans_removed");
+              "orphans_removed",
+              "orphans_kept");
       List<TableMaintenance.Report> reports = dryRun ? maintenance.dryRun() : maintenance.run();
       RowPrinter printer =
           RowPrinter.of(json ? RowPrinter.Format.JSON : RowPrinter.Format.TABLE, terminal, names)
-              .sparing("manifests_joined");
+              .sparing("orphans_kept", "manifests_joined");
       reports.forEach(
           report ->
               printer.print(
@@ -50,7 +51,8 @@ final class MaintainCommand extends TableCommand {
                       report.filesCompacted(),
                       report.manifestsJoined(),
                       report.snapshotsExpired(),
-                      report.orphansRemoved())));
+                      report.orphansRemoved(),
+                      report.orphansKept())));
       printer.finish();
     }
     if (dryRun) {

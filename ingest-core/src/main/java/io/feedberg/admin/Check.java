@@ -4,6 +4,7 @@ import io.feedberg.catalog.CatalogLoader;
 import io.feedberg.catalog.TableException;
 import io.feedberg.config.CatalogSettings;
 import io.feedberg.config.Causes;
+import io.feedberg.config.Cloud;
 import io.feedberg.config.ConfigException;
 import io.feedberg.config.Feed;
 import io.feedberg.config.FeedException;
@@ -41,9 +42,7 @@ import org.apache.iceberg.exceptions.NotAuthorizedException;
 /** Tries all that a run depends on. It fetches no feed, and writes only to a scratch table. */
 public final class Check {
   private static final List<String> STEPS_WITH_A_CATALOG =
-      List.of("catalog", "table", "contracts", "storage", "commits");
-  private static final String MEND_STORAGE =
-      "let this user write, read and delete files there; on S3, look at the keys, the region and s3.endpoint";
+      List.of("catalog", "table", "contracts", "storage", "ingest", "commits");
 
   private final CatalogSettings settings;
   private final CatalogLoader site;
@@ -110,7 +109,7 @@ public final class Check {
         new Sources(environment, Map.of(), System.in, Clock.systemUTC(), Runnable::run)) {
       for (Feed feed : feeds) {
         try {
-          if (!Variables.expand(feed.source(), environment).startsWith("s3://")) {
+          if (Cloud.of(Variables.expand(feed.source(), environment)).isEmpty()) {
             sources.locate(feed);
           }
         } catch (FeedException e) {
@@ -130,7 +129,7 @@ public final class Check {
       findings.add(Finding.ok("catalog", site.address() + (site.mayExist() ? "" : ", new")));
       table(tables).ifPresent(entries -> contracts(entries, feeds));
       if (site.mayExist()) {
-        scratch(tables);
+        scratch(settings);
       } else {
         scratchNearby();
       }
@@ -202,11 +201,9 @@ public final class Check {
     }
     try {
       Path folder = Files.createTempDirectory(parent, ".feedberg-check");
-      try (IngestTables tables =
-          IngestTables.open(
-              new CatalogSettings(
-                  null, folder.toString(), settings.properties(), settings.table()))) {
-        scratch(tables);
+      try {
+        scratch(
+            new CatalogSettings(null, folder.toString(), settings.properties(), settings.table()));
       } finally {
         PathUtils.deleteDirectory(folder);
       }
@@ -215,39 +212,33 @@ public final class Check {
     }
   }
 
-  private void scratch(IngestTables tables) {
-    ScratchTable scratch = new ScratchTable(tables);
-    try {
-      if (attempt("storage", () -> storage(scratch), MEND_STORAGE)) {
-        attempt(
-            "commits",
-            () -> new CommitTrial(scratch).run(),
-            "let this user commit to tables in " + tables.name().namespace());
-      }
-    } finally {
+  private void scratch(CatalogSettings where) {
+    try (ScratchTable scratch = new ScratchTable(where)) {
       try {
-        scratch.remove();
-      } catch (RuntimeException e) {
-        findings.add(
-            Finding.failed(
-                "cleanup", Causes.oneLine(e), "drop " + scratch.name() + " and delete its files"));
+        String mendRights =
+            "let this user create tables in " + scratch.name().namespace() + " and commit to them";
+        if (attempt("storage", () -> new StorageTrial(scratch).run(), StorageTrial.ADVICE)
+            && attempt("ingest", () -> new IngestTrial(scratch).run(), mendRights)) {
+          attempt("commits", () -> new CommitTrial(scratch).run(), mendRights);
+        }
+      } finally {
+        remove(scratch);
       }
     }
   }
 
-  private Finding storage(ScratchTable scratch) {
+  private void remove(ScratchTable scratch) {
     try {
-      scratch.create();
+      scratch.remove();
     } catch (RuntimeException e) {
-      return Finding.failed(
-          "storage",
-          "cannot create a table: " + Causes.oneLine(e),
-          "let this user create tables in "
-              + scratch.name().namespace()
-              + ", and see that the catalog has a location for them that it can write to");
+      findings.add(
+          Finding.failed(
+              "cleanup",
+              Causes.oneLine(e),
+              "drop "
+                  + scratch.name()
+                  + " and the tables whose names start with that, and delete their files"));
     }
-    scratch.writeReadAndDelete();
-    return Finding.ok("storage", "wrote, read and deleted a file");
   }
 
   private boolean attempt(String check, Supplier<Finding> step, String advice) {
@@ -258,7 +249,7 @@ public final class Check {
       finding = Finding.failed(check, Causes.oneLine(e), advice);
     }
     findings.add(finding);
-    return finding.status() == Finding.Status.OK;
+    return finding.status() != Finding.Status.FAILED;
   }
 
   private void report(Collection<Finding> problems, Finding otherwise) {

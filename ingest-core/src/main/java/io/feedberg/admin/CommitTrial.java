@@ -41,11 +41,15 @@ final class CommitTrial {
     if (isAccepted(stale)) {
       return Finding.failed("commits", "the catalog accepted a stale commit", ADVICE);
     }
+    // Nessie shows only the newest snapshot, so each race's winners are looked for straight after
+    // it.
+    Set<Long> kept = new HashSet<>(SnapshotUtil.currentAncestorIds(scratch.load()));
     for (int race = 0; race < RACES; race++) {
       race();
+      kept.addAll(SnapshotUtil.currentAncestorIds(scratch.load()));
     }
     Set<Long> lost = new HashSet<>(acknowledged);
-    SnapshotUtil.currentAncestorIds(scratch.load()).forEach(lost::remove);
+    lost.removeAll(kept);
     return lost.isEmpty()
         ? Finding.ok("commits", "a stale one was refused, and racing writers lost none")
         : Finding.failed(

@@ -8,12 +8,14 @@ import org.jspecify.annotations.Nullable;
  * What one step of a {@link Check} found.
  *
  * @param check the step, such as {@code catalog}
- * @param advice what to mend, for a step that failed
+ * @param advice what to mend, for a step that failed or warns
  */
 public record Finding(String check, Status status, String detail, @Nullable String advice) {
 
   public enum Status {
     OK,
+    /** A run works, but the operator should know this. */
+    WARNING,
     /** It needs an earlier step that failed. */
     SKIPPED,
     FAILED,
@@ -23,6 +25,10 @@ public record Finding(String check, Status status, String detail, @Nullable Stri
 
   static Finding ok(String check, String detail) {
     return new Finding(check, Status.OK, detail, null);
+  }
+
+  static Finding warning(String check, String detail, String advice) {
+    return new Finding(check, Status.WARNING, detail, advice);
   }
 
   static Finding failed(String check, String detail, String advice) {

@@ -1,5 +1,6 @@
 package io.feedberg.maintenance;
 
+import io.feedberg.storage.TableFolder;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -43,9 +44,11 @@ record Expiry(Table table, Instant now) {
     return expired;
   }
 
+  /** False where the catalog or the store removes a table's old files itself. */
   boolean isAllowed() {
     return PropertyUtil.propertyAsBoolean(
-        table.properties(), TableProperties.GC_ENABLED, TableProperties.GC_ENABLED_DEFAULT);
+            table.properties(), TableProperties.GC_ENABLED, TableProperties.GC_ENABLED_DEFAULT)
+        && !new TableFolder(table).isManaged();
   }
 
   /**

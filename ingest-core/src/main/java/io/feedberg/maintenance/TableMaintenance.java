@@ -1,8 +1,11 @@
 package io.feedberg.maintenance;
 
+import io.feedberg.catalog.TableCreator;
 import io.feedberg.merge.index.KeyIndex;
 import io.feedberg.state.CacheEpoch;
+import io.feedberg.storage.FileDeletion;
 import io.feedberg.storage.StrictTransaction;
+import io.feedberg.storage.TableFolder;
 import io.feedberg.table.CommitSummary;
 import io.feedberg.table.IngestTables;
 import java.time.Instant;
@@ -11,8 +14,9 @@ import java.util.Map;
 import org.apache.iceberg.CatalogUtil;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.util.PropertyUtil;
+import org.slf4j.LoggerFactory;
 
-/** The upkeep of one table. */
+/** The maintenance of one table. */
 public final class TableMaintenance {
   /** Holds the table's sequence number at its last compaction. */
   private static final String COMPACTED_AT = "feedberg.compacted-at";
@@ -20,13 +24,18 @@ public final class TableMaintenance {
   private static final int COMMITS_BETWEEN_COMPACTIONS = 16;
   private static final int MANIFESTS_WORTH_JOINING = 8;
 
-  /** What upkeep did to a table, or would do. */
+  /**
+   * What maintenance did to a table, or would do.
+   *
+   * @param orphansKept orphan files that the store still has after it was asked to delete them
+   */
   public record Report(
       String table,
       int filesCompacted,
       int manifestsJoined,
       int snapshotsExpired,
-      int orphansRemoved) {}
+      int orphansRemoved,
+      int orphansKept) {}
 
   private record Compacted(int files, int manifests) {}
 
@@ -58,15 +67,29 @@ public final class TableMaintenance {
   }
 
   public Report doEverything() {
+    if (new TableFolder(table).isManaged()) {
+      TableCreator.leaveRetentionToTheStore(table);
+    }
     Compacted compacted =
         StrictTransaction.commit(
             table, transaction -> compact(transaction, Compaction.Effort.FULL));
     int expired = new Expiry(table, now).apply();
-    List<String> orphans = orphans();
-    if (!orphans.isEmpty()) {
-      CatalogUtil.deleteFiles(table.io(), orphans, "orphan");
+    FileDeletion orphans = FileDeletion.delete(table.io(), orphans());
+    if (!orphans.kept().isEmpty()) {
+      LoggerFactory.getLogger(TableMaintenance.class)
+          .warn(
+              "The store did not delete {} unused files of {}, such as {}. This user may lack the right, or the catalog may have turned deletes off",
+              orphans.kept().size(),
+              name(),
+              orphans.kept().get(0));
     }
-    return new Report(name(), compacted.files, compacted.manifests, expired, orphans.size());
+    return new Report(
+        name(),
+        compacted.files,
+        compacted.manifests,
+        expired,
+        orphans.gone().size(),
+        orphans.kept().size());
   }
 
   /** What {@link #doEverything} would find to do. */
@@ -76,7 +99,8 @@ public final class TableMaintenance {
         Compaction.plan(table, Compaction.Effort.FULL).files(),
         Manifests.plan(table, MANIFESTS_WORTH_JOINING).small().size(),
         new Expiry(table, now).expired().size(),
-        orphans().size());
+        orphans().size(),
+        0);
   }
 
   private List<String> orphans() {

@@ -6,10 +6,14 @@ import io.feedberg.storage.cloud.ObjectStore;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.iceberg.io.BulkDeletionFailureException;
 import org.apache.iceberg.io.FileInfo;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.io.ResolvingFileIO;
+import org.apache.iceberg.util.Tasks;
+import org.apache.iceberg.util.ThreadPools;
 
 /** A table's files, on a local disk or in any {@link Cloud}, by the scheme of their location. */
 public final class AnyFileIO extends ResolvingFileIO {
@@ -60,7 +64,24 @@ public final class AnyFileIO extends ResolvingFileIO {
         remote.add(prepared(location));
       }
     }
-    super.deleteFiles(remote);
+    if (credentials().isEmpty()) {
+      super.deleteFiles(remote);
+    } else {
+      deleteEach(remote);
+    }
+  }
+
+  /** S3FileIO signs a bulk delete with the keys for the bucket, and vended ones are for a table. */
+  private void deleteEach(List<String> locations) {
+    AtomicInteger failures = new AtomicInteger();
+    Tasks.foreach(locations)
+        .executeWith(ThreadPools.getDeleteWorkerPool())
+        .suppressFailureWhenFinished()
+        .onFailure((location, e) -> failures.incrementAndGet())
+        .run(this::deleteFile);
+    if (failures.get() > 0) {
+      throw new BulkDeletionFailureException(failures.get());
+    }
   }
 
   @Override

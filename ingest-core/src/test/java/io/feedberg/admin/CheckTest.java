@@ -23,6 +23,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.catalog.Namespace;
@@ -61,7 +62,7 @@ class CheckTest {
 
   @Test
   void warehouseThatIsNotThereYetPassesAndIsNotCreated() {
-    assertThat(check(embedded())).hasSize(8).extracting(Finding::status).containsOnly(OK);
+    assertThat(check(embedded())).hasSize(9).extracting(Finding::status).containsOnly(OK);
     assertThat(folder).isEmptyDirectory();
   }
 
@@ -88,7 +89,7 @@ class CheckTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"PUT, write", "GET, read", "DELETE, delete"})
+  @CsvSource({"PUT, write", "GET, read"})
   void storeThatRefusesIsNamedWithWhatItRefused(String method, String verb) {
     try (S3Server s3 = S3Server.start();
         RestCatalog catalog = RestCatalog.onS3(folder, s3)) {
@@ -102,13 +103,41 @@ class CheckTest {
   }
 
   @Test
+  void catalogThatRefusesANewColumnDoesNotPass() {
+    AtomicInteger commits = new AtomicInteger();
+    Filter refusingCommits =
+        (request, response, chain) -> {
+          var http = (HttpServletRequest) request;
+          if (http.getMethod().equals("POST")
+              && http.getRequestURI().matches(".*_check_\\p{XDigit}+")
+              && commits.incrementAndGet() > 1) {
+            ((HttpServletResponse) response).setStatus(400);
+            response
+                .getWriter()
+                .write(
+                    """
+                    {"error": {"code": 400, "type": "Invalid", "message": "No new columns"}}""");
+          } else {
+            chain.doFilter(request, response);
+          }
+        };
+    try (RestCatalog catalog = RestCatalog.onDisk(folder, refusingCommits)) {
+      Finding problem = onlyProblem(check(catalog.settings()));
+
+      assertThat(problem.check()).isEqualTo("ingest");
+      assertThat(problem.detail()).contains("No new columns");
+      assertEmpty(catalog.settings());
+    }
+  }
+
+  @Test
   void wrongTokenIsToldApartAndNotShown() {
     try (RestCatalog catalog = RestCatalog.onDisk(folder).requireToken("the-right-token")) {
       List<Finding> findings =
           check(new CatalogSettings(catalog.uri(), null, Map.of("token", "a-stale-token"), "a.b"));
 
       assertThat(onlyProblem(findings).advice()).contains("`token`");
-      assertThat(findings).filteredOn(found -> found.status() == SKIPPED).hasSize(4);
+      assertThat(findings).filteredOn(found -> found.status() == SKIPPED).hasSize(5);
       assertThat(findings.toString()).doesNotContain("a-stale-token");
     }
   }

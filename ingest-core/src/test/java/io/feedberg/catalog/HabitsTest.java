@@ -3,7 +3,11 @@ package io.feedberg.catalog;
 import static io.feedberg.testing.Rss.item;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.feedberg.admin.Check;
+import io.feedberg.admin.Finding;
+import io.feedberg.admin.Maintenance;
 import io.feedberg.config.CatalogSettings;
+import io.feedberg.config.Feed;
 import io.feedberg.maintenance.TableMaintenance;
 import io.feedberg.run.LocalEngine;
 import io.feedberg.run.RunRecord;
@@ -13,10 +17,13 @@ import io.feedberg.testing.Habit;
 import io.feedberg.testing.RestCatalog;
 import io.feedberg.testing.S3Server;
 import io.feedberg.testing.Workbench;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.iceberg.Table;
@@ -27,12 +34,15 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class HabitsTest {
   private static final String TABLE = CatalogSettings.DEFAULT_TABLE;
   private static final String ENCLOSURE =
       "<enclosure url=\"https://harbour.example/a.mp3\" length=\"7\"/>";
+  private static final Set<Habit> KEEP_FILES =
+      Set.of(Habit.MANAGED_STORE, Habit.SOFT_DELETION, Habit.DELETES_DENIED);
 
   @TempDir Path folder;
   @AutoClose private S3Server s3;
@@ -52,9 +62,7 @@ class HabitsTest {
   }
 
   @ParameterizedTest
-  @EnumSource(
-      mode = EnumSource.Mode.EXCLUDE,
-      names = {"DEPTH_FIRST_FIELD_IDS", "MANAGED_STORE"})
+  @EnumSource
   void tableIsEditedEvolvedCheckedAndMaintained(Habit habit) {
     start(habit);
     bench.poll(item("a", "One", 1, ENCLOSURE));
@@ -63,10 +71,14 @@ class HabitsTest {
         bench.poll(item("a", "Edited", 1, ENCLOSURE, "<tide>low</tide>"), item("c", "Three", 1));
 
     assertThat(List.of(edit.inserted(), edit.updated())).containsExactly(1L, 1L);
+    assertThat(Check.of(bench.settings(), List.of(), Map.of()))
+        .filteredOn(finding -> finding.status() != Finding.Status.OK)
+        .map(finding -> finding.check() + " " + finding.status())
+        .isEqualTo(KEEP_FILES.contains(habit) ? List.of("storage WARNING") : List.of());
     assertThat(bench.tables().catalog().listTables(Namespace.of("ingest")))
         .noneMatch(table -> table.name().contains("check"));
 
-    maintain();
+    assertThat(maintain().filesCompacted()).isPositive();
     bench.poll(item("b", "Edited too", 1));
 
     assertThat(bench.show("title", "tide", "_revision"))
@@ -75,9 +87,43 @@ class HabitsTest {
     assertThat(bench.runs()).hasSize(4).allMatch(run -> run.status() == RunRecord.Status.OK);
   }
 
+  /** The entries table's report, of a maintenance of all tables a month from now. */
   private TableMaintenance.Report maintain() {
-    return new TableMaintenance(bench.table(), "run", Instant.now().plus(Duration.ofDays(30)))
-        .doEverything();
+    return new Maintenance(bench.tables(), Clock.offset(Clock.systemUTC(), Duration.ofDays(30)))
+        .run()
+        .get(0);
+  }
+
+  @ParameterizedTest
+  @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "ONE_SNAPSHOT")
+  void deliveryIsNotReplayedAfterAnotherWriterAndMaintenance(Habit habit) throws IOException {
+    start(habit);
+    Feed.Builder stock = Feed.from(folder.resolve("drops").toString()).name("stock");
+    bench.write("drops/2026-03-01.csv", "id,price\n1,10\n");
+    Path delta = bench.write("drops/2026-03-03.csv", "id,price\n1,12\n");
+    bench.ingest(stock);
+    Files.delete(delta);
+    bench.table().newAppend().commit();
+    maintain();
+    bench.write("drops/2026-03-02.csv", "id,price\n1,11\n2,20\n");
+    bench.ingest(stock);
+
+    assertThat(bench.show("id", "price")).containsExactly("1|12", "2|20");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"ONE_DELEGATION, 1, 0", "SOFT_DELETION, 0, 1", "DELETES_DENIED, 0, 1"})
+  void maintenanceCountsOnlyTheOrphansThatAreGone(Habit habit, int removed, int kept) {
+    start(habit);
+    bench.poll(item("a", "One", 1));
+    String data = bench.table().location().replace(s3.location(""), "") + "/data/";
+    s3.put(data + "left.parquet", new byte[1]);
+
+    TableMaintenance.Report report = maintain();
+
+    assertThat(List.of(report.orphansRemoved(), report.orphansKept()))
+        .containsExactly(removed, kept);
+    assertThat(s3.objects()).filteredOn(key -> key.endsWith("left.parquet")).hasSize(kept);
   }
 
   @Test

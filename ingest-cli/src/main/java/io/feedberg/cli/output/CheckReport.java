@@ -13,10 +13,18 @@ public record CheckReport(Terminal terminal, List<Finding> findings) {
         line("", "", "To mend: " + finding.advice());
       }
     }
-    long problems = findings.stream().filter(finding -> finding.advice() != null).count();
+    long warnings =
+        findings.stream().filter(found -> found.status() == Finding.Status.WARNING).count();
+    long problems = findings.stream().filter(found -> found.advice() != null).count() - warnings;
     terminal.line("");
-    terminal.heading(
-        problems == 0 ? "All is well." : Words.count(problems, "problem") + " to mend.");
+    if (problems > 0) {
+      terminal.heading(Words.count(problems, "problem") + " to mend.");
+    } else {
+      terminal.heading(
+          warnings == 0
+              ? "All is well."
+              : "A run will work, with " + Words.count(warnings, "warning") + ".");
+    }
   }
 
   private void line(String status, String check, String text) {
