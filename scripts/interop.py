@@ -62,7 +62,9 @@ class Lake:
         # No other name resolves in a JVM here, so a client that misses its endpoint reaches nothing.
         (folder / "hosts").write_text(f"127.0.0.1 localhost {socket.gethostname()}\n")
 
-    def serve(self, name: str, port: int, command: list[str], is_ready: Callable[[], bool] = lambda: True, **variables: str) -> None:
+    def serve(
+        self, name: str, port: int, command: list[str], is_ready: Callable[[], bool] = lambda: True, **variables: str
+    ) -> None:
         log = self.servers.enter_context((self.folder / f"{name}.log").open("w"))
         server = subprocess.Popen(
             command, cwd=self.folder, env=os.environ | OFFLINE | variables, stdout=log, stderr=log
