@@ -32,9 +32,11 @@ public final class FeedValues {
     if (url.scheme().equals("file")) {
       return path(TypedUrl.decoded(url.path()), folder);
     }
-    if (!url.isWeb() && !url.scheme().equals("s3")) {
+    if (!url.isWeb() && Cloud.of(url.scheme() + "://").isEmpty()) {
       throw new ConfigException(
-          url.scheme() + ":// is not supported: a source is an http, https or s3 URL, or a path");
+          url.scheme()
+              + ":// is not supported: a source is a path, an http(s) URL, or in "
+              + Cloud.SCHEMES);
     }
     if (url.host().isEmpty()) {
       throw new ConfigException("the URL " + Secrets.NONE.redact(source) + " has no host");

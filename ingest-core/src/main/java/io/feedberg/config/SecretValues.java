@@ -8,6 +8,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -108,7 +109,10 @@ final class SecretValues {
     if (url == null) {
       return;
     }
-    addUserInfo(url.userInfo());
+    // On Azure, what stands before the @ is a container.
+    if (!Cloud.of(url.scheme() + "://").equals(Optional.of(Cloud.AZURE))) {
+      addUserInfo(url.userInfo());
+    }
     for (TypedUrl.Parameter parameter : url.query()) {
       if (SecretNames.isParameter(parameter.name())) {
         add(parameter.value());

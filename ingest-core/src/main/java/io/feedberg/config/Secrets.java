@@ -19,7 +19,10 @@ public final class Secrets implements Serializable {
   /** A shorter secret may be part of an ordinary word, so it is masked only where it is alone. */
   private static final int UNMISTAKABLE = 8;
 
-  private static final Pattern USER_INFO = Pattern.compile("://" + TypedUrl.USER_INFO);
+  /** An Azure container stands where a user would, and is no secret. */
+  private static final Pattern USER_INFO =
+      Pattern.compile("(?!(?<=abfss?|wasbs?)://[a-z0-9$-]+@)://" + TypedUrl.USER_INFO);
+
   private static final Pattern PARAMETER =
       Pattern.compile("(?<=[?&;])([\\w.%\\[\\]-]++)=([^\\s&#?\"'<>]*[^\\s&#?\"'<>.,:;)])");
 
