@@ -93,7 +93,16 @@ public final class Adoption {
       Arrival.Via via, String nameDigest, String content, Instant modified, FeedState.Seen seen) {
     // Nothing is known of its last line, so it is no reason to distrust the next file's.
     return new Arrival(
-        FileName.of(""), via, nameDigest, content, modified, Instant.EPOCH, seen.settings(), true);
+        FileName.of(""),
+        via,
+        nameDigest,
+        content,
+        modified,
+        Instant.EPOCH,
+        seen.settings(),
+        true,
+        false,
+        null);
   }
 
   /** When each feed last changed a row. */

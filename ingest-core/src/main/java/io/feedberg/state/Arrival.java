@@ -3,6 +3,7 @@ package io.feedberg.state;
 import io.feedberg.config.Checksum;
 import java.io.Serializable;
 import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A record file, or one read of an API, as a poll found it.
@@ -13,6 +14,10 @@ import java.time.Instant;
  * @param seen when it was asked for, or when its folder was listed
  * @param settings a digest of the settings that it was read with; empty if it could not be read
  * @param endsMidLine whether it is text with no line break at its end
+ * @param complete whether it shows all that its source holds: not if the read broke off before the
+ *     last page, asked only for what is new, or was limited by the run's window
+ * @param watermark where an incremental read that reached its end leaves the feed's watermark. The
+ *     log keeps only the outcome, so this is null in a logged delivery.
  */
 public record Arrival(
     FileName name,
@@ -22,7 +27,9 @@ public record Arrival(
     Instant modified,
     Instant seen,
     String settings,
-    boolean endsMidLine)
+    boolean endsMidLine,
+    boolean complete,
+    Watermark.@Nullable Move watermark)
     implements Serializable {
 
   public enum Via {
@@ -45,20 +52,59 @@ public record Arrival(
   }
 
   public Arrival failed() {
-    return readWith("");
+    return new Arrival(name, via, place, content, modified, seen, "", endsMidLine, false, null);
   }
 
-  Arrival readWith(String digest) {
-    return new Arrival(name, via, place, content, modified, seen, digest, endsMidLine);
+  /** As it was first seen, and as it has now been read again. */
+  Arrival readAs(Arrival again) {
+    return new Arrival(
+        name,
+        via,
+        place,
+        content,
+        modified,
+        seen,
+        again.settings,
+        endsMidLine,
+        again.complete,
+        null);
   }
 
   public Arrival endingMidLine() {
-    return new Arrival(name, via, place, content, modified, seen, settings, true);
+    return new Arrival(
+        name, via, place, content, modified, seen, settings, true, complete, watermark);
   }
 
-  /** With one more page of an API. */
+  /** With one more page of an API, which may not be the last. */
   public Arrival plus(String pageHash) {
     return new Arrival(
-        name, via, place, Checksum.of(content + pageHash), modified, seen, settings, endsMidLine);
+        name,
+        via,
+        place,
+        Checksum.of(content + pageHash),
+        modified,
+        seen,
+        settings,
+        endsMidLine,
+        false,
+        null);
+  }
+
+  /**
+   * After the last page. Its content differs from that of a read which broke off just before it
+   * knew that, so the one is never skipped for the other.
+   */
+  Arrival ended(boolean isWhole, Watermark.@Nullable Move move) {
+    return new Arrival(
+        name,
+        via,
+        place,
+        Checksum.of(content),
+        modified,
+        seen,
+        settings,
+        endsMidLine,
+        isWhole,
+        move);
   }
 }

@@ -30,6 +30,8 @@ public final class FeedLog implements Serializable {
   /** Only a row from before this can have been stated by a delivery whose keys are not known. */
   Instant keysKnownSince = Instant.EPOCH;
 
+  @Nullable Watermark watermark;
+
   private final Map<String, List<Delivery>> byName = new HashMap<>();
   private final Map<String, List<Delivery>> byContent = new HashMap<>();
   private int lastNumber;
@@ -40,6 +42,7 @@ public final class FeedLog implements Serializable {
     copy.columnSets.addAll(columnSets);
     copy.statementFiles.addAll(statementFiles);
     copy.key = key;
+    copy.watermark = watermark;
     copy.keysKnownSince = keysKnownSince;
     return copy;
   }
@@ -51,6 +54,10 @@ public final class FeedLog implements Serializable {
 
   public @Nullable List<String> key() {
     return key;
+  }
+
+  public @Nullable Watermark watermark() {
+    return watermark;
   }
 
   public Instant keysKnownSince() {
@@ -177,5 +184,6 @@ public final class FeedLog implements Serializable {
   public void forgetRows() {
     statementFiles.clear();
     keysKnownSince = Instant.EPOCH;
+    watermark = null;
   }
 }

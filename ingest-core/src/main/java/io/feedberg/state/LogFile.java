@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One version of the delivery log, as gzipped JSON Lines. A line's first member says what it is,
- * and a feed's line comes before those of its key, statements, columns and deliveries.
+ * and a feed's line comes before those of its key, watermark, statements, columns and deliveries.
  *
  * @param previous the version that it was made from
  */
@@ -43,6 +43,9 @@ record LogFile(Map<String, FeedLog> feeds, DeliveryLog.@Nullable Pointer previou
         line(out, "feed", feed.getKey(), "keys_known_since", log.keysKnownSince);
         if (log.key != null) {
           line(out, "key", log.key);
+        }
+        if (log.watermark != null) {
+          line(out, "watermark", log.watermark.value(), "settings", log.watermark.settings());
         }
         line(out, "statements", log.statementFiles.stream().map(SortedFile::describe).toList());
         for (Set<String> columns : log.columnSets) {
@@ -84,7 +87,9 @@ record LogFile(Map<String, FeedLog> feeds, DeliveryLog.@Nullable Pointer previou
         "settings",
         file.settings(),
         "ends_mid_line",
-        file.endsMidLine());
+        file.endsMidLine(),
+        "complete",
+        file.complete());
   }
 
   private static void line(JsonGenerator out, Object... namesAndValues) throws IOException {
@@ -118,6 +123,7 @@ record LogFile(Map<String, FeedLog> feeds, DeliveryLog.@Nullable Pointer previou
             feeds.put(line.text(kind), log);
           }
           case "key" -> log.key = line.texts(kind);
+          case "watermark" -> log.watermark = new Watermark(line.text(kind), line.text("settings"));
           case "statements" ->
               log.statementFiles.addAll(
                   line.texts(kind).stream().map(file -> SortedFile.parse(folder, file)).toList());
@@ -143,7 +149,9 @@ record LogFile(Map<String, FeedLog> feeds, DeliveryLog.@Nullable Pointer previou
             Instant.parse(line.text("modified")),
             Instant.parse(line.text("seen")),
             line.text("settings"),
-            Boolean.parseBoolean(line.text("ends_mid_line"))),
+            Boolean.parseBoolean(line.text("ends_mid_line")),
+            Boolean.parseBoolean(line.text("complete")),
+            null),
         line.text("run"),
         Boolean.parseBoolean(line.text("keys_known")));
   }

@@ -65,6 +65,7 @@ public final class Ranking implements Serializable {
         }
       }
     }
+    arrivals.forEach(this::moveWatermark);
     log.deliveries.forEach(
         delivery -> positionBySlot.putIfAbsent(delivery.slot(), positionBySlot.size()));
   }
@@ -72,8 +73,7 @@ public final class Ranking implements Serializable {
   private void enterAgain(Delivery known, Arrival file, boolean mustReload, String runId) {
     Arrival first = known.isNameless() ? file : known.arrival();
     if (mustReload && !file.isFailed()) {
-      Delivery again =
-          new Delivery(known.number(), known.slot(), first.readWith(file.settings()), runId, true);
+      Delivery again = new Delivery(known.number(), known.slot(), first.readAs(file), runId, true);
       log.replace(known, again);
       ranked.put(file.path(), new Ranked(again, !known.arrival().isFailed()));
     } else if (known.isNameless() && !file.isFailed()) {
@@ -81,6 +81,15 @@ public final class Ranking implements Serializable {
           known,
           new Delivery(known.number(), known.slot(), file, known.runId(), known.keysKnown()));
       changedLog = true;
+    }
+  }
+
+  /** A read that an overlapping run has overtaken is not applied, so it moves nothing. */
+  private void moveWatermark(Arrival read) {
+    Watermark.Move move = read.watermark();
+    if (move != null && log.find(read) != null && move.continues(log.watermark)) {
+      changedLog |= !move.to().equals(log.watermark);
+      log.watermark = move.to();
     }
   }
 

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Says whether something of one feed must be read. The cache may spare a request or a download.
@@ -113,7 +114,38 @@ public final class ReadPolicy {
         modified,
         seen,
         options.settings(feed),
-        false);
+        false,
+        options.window().isAll(),
+        null);
+  }
+
+  /** The feed's watermark, unless it was reached under other settings. */
+  public @Nullable Watermark watermark() {
+    Watermark logged = log.get().watermark();
+    return logged != null && logged.settings().equals(settings) ? logged : null;
+  }
+
+  /** Where an incremental read goes on from; null unless the run asks only for what is new. */
+  public @Nullable Watermark resumesFrom() {
+    return options.reload() || !options.window().isAll() ? null : watermark();
+  }
+
+  /** Describes a read of all of an API that has reached its last page. */
+  public Arrival endOfRead(Arrival pages) {
+    return pages.ended(options.window().isAll(), null);
+  }
+
+  /**
+   * Describes an incremental read that has reached its last page.
+   *
+   * @param reached the new watermark, if there is one
+   */
+  public Arrival endOfIncrement(Arrival pages, @Nullable String reached) {
+    return pages.ended(
+        false,
+        reached == null || !options.window().isAll()
+            ? null
+            : new Watermark.Move(resumesFrom(), new Watermark(reached, settings)));
   }
 
   public Verdict judge(Arrival file) {
