@@ -38,6 +38,7 @@ public record Feed(
     FileLayout layout,
     TableSettings table,
     ChangeSettings changes,
+    ApiSettings api,
     boolean plainText,
     @Nullable Order order,
     @Nullable Duration settle,
@@ -75,6 +76,7 @@ public record Feed(
         .layout(layout)
         .table(table)
         .changes(changes)
+        .api(api)
         .plainText(plainText)
         .order(order)
         .settle(settle)
@@ -88,9 +90,25 @@ public record Feed(
         .contract(contract);
   }
 
+  /**
+   * For a page that may well be empty, since a contract's {@code min_entries} is about the feed.
+   */
+  public Feed withoutMinimum() {
+    Contract c = contract;
+    return c == null
+        ? this
+        : toBuilder()
+            .contract(
+                new Contract(
+                    c.version(), c.newFields(), c.badEntries(), 0, c.fields(), c.changelog()))
+            .build();
+  }
+
   /** The names of the variables that reading it expands. */
   public List<String> variables() {
-    return Stream.concat(Stream.of(source, username, password), headers.values().stream())
+    Stream<String> login = Stream.ofNullable(api.oauth2()).flatMap(ApiSettings.OAuth2::texts);
+    return Stream.of(Stream.of(source, username, password), headers.values().stream(), login)
+        .flatMap(texts -> texts)
         .filter(Objects::nonNull)
         .flatMap(text -> Variables.names(text).stream())
         .toList();
@@ -116,6 +134,7 @@ public record Feed(
     private FileLayout layout = FileLayout.DEFAULT;
     private TableSettings table = TableSettings.DEFAULT;
     private ChangeSettings changes = ChangeSettings.DEFAULT;
+    private ApiSettings api = ApiSettings.DEFAULT;
     private boolean plainText;
     private @Nullable Order order;
     private @Nullable Duration settle;
@@ -197,6 +216,11 @@ public record Feed(
       return this;
     }
 
+    public Builder api(ApiSettings value) {
+      api = value;
+      return this;
+    }
+
     public Builder plainText(boolean value) {
       plainText = value;
       return this;
@@ -266,6 +290,7 @@ public record Feed(
           layout,
           table,
           changes,
+          api,
           plainText,
           order,
           settle,

@@ -25,6 +25,8 @@ final class FeedEntries {
                   "settle",
                   "items",
                   "next",
+                  "paginate",
+                  "incremental",
                   "headers",
                   "auth",
                   "expect_every",
@@ -62,6 +64,7 @@ final class FeedEntries {
     }
     Feed feed = withSettings(defaults, settings);
     LayoutEntries.check(feed.layout(), yaml);
+    ApiEntries.check(feed, yaml);
     if (feed.key().contains("*") && !feed.changes().deleteWhen().isEmpty()) {
       throw yaml.error(
           "`delete_when` needs a key that a marker shares with its row, which `*` is not");
@@ -97,6 +100,10 @@ final class FeedEntries {
             case "settle" -> feed.settle(value.as(Times::duration));
             case "items" -> feed.items(value.text());
             case "next" -> feed.next(value.text());
+            case "paginate" ->
+                feed.api(feed.build().api().withPaginate(ApiEntries.paginate(value)));
+            case "incremental" ->
+                feed.api(feed.build().api().withIncremental(ApiEntries.incremental(value)));
             case "headers" -> feed.headers(headers(base.headers(), value));
             case "auth" -> setAuth(feed, value);
             case "expect_every" -> feed.expectEvery(interval(value));
@@ -154,10 +161,16 @@ final class FeedEntries {
   /** An unknown key here may be the rest of a password with a comma in it, so it is not quoted. */
   private static void setAuth(Feed.Builder feed, Yaml yaml) {
     Map<String, Yaml> auth = yaml.entries();
+    Yaml oauth2 = auth.size() == 1 ? auth.get("oauth2") : null;
+    feed.api(feed.build().api().withOAuth2(oauth2 == null ? null : ApiEntries.oauth2(oauth2)));
+    if (oauth2 != null) {
+      feed.username(null).password(null);
+      return;
+    }
     Yaml username = auth.get("username");
     Yaml password = auth.get("password");
     if (username == null || !AUTH_KEYS.containsAll(auth.keySet())) {
-      throw yaml.error("auth takes a `username` and a `password`, and no other key");
+      throw yaml.error("auth takes a `username` and a `password`, or `oauth2`, and no other key");
     }
     feed.username(username.as(FeedEntries::oneLine));
     feed.password(password == null ? null : password.as(FeedEntries::oneLine));

@@ -30,6 +30,9 @@ public final class Limits {
   public static final int REDIRECTS = 10;
   public static final int PAGES = 10_000;
 
+  /** How long one read of an API waits for its rate limit in all, in a run without a deadline. */
+  public static final int RATE_LIMIT_MINUTES = 10;
+
   /** Feeds in one OPML document. */
   public static final int SUBSCRIPTIONS = 100_000;
 

@@ -41,6 +41,13 @@ final class SecretValues {
   void addFeed(Feed feed) {
     addSource(feed.source());
     feed.headers().forEach(this::addHeader);
+    ApiSettings.OAuth2 login = feed.api().oauth2();
+    if (login != null) {
+      addSource(login.tokenUrl());
+      variables(login.clientId()).forEach(this::add);
+      variables(login.clientSecret()).forEach(this::add);
+      addLogin(expanded(login.clientId()), expanded(login.clientSecret()));
+    }
     String username = feed.username();
     String password = feed.password();
     if (password != null) {

@@ -21,6 +21,15 @@ public final class SettingsDigest {
     settings.add(headers(feed));
     settings.add(feed.username() == null);
     settings.add(terms(feed.contract()));
+    ApiSettings.OAuth2 login = feed.api().oauth2();
+    if (login != null) {
+      settings.add(
+          Arrays.asList(
+              FeedNames.ofUrl(login.tokenUrl()),
+              login.clientId(),
+              login.scope(),
+              login.audience()));
+    }
     return Checksum.of(settings.toString());
   }
 
@@ -58,6 +67,16 @@ public final class SettingsDigest {
             });
     if (feed.changes().isSnapshot() || !feed.changes().deleteWhen().isEmpty()) {
       settings.add(List.of(feed.changes().mode(), feed.changes().deleteWhen()));
+    }
+    ApiSettings.Paginate paginate = feed.api().paginate();
+    if (paginate != null) {
+      settings.add(Arrays.asList(paginate.style(), paginate.param(), paginate.cursor()));
+    }
+    ApiSettings.Incremental incremental = feed.api().incremental();
+    if (incremental != null) {
+      settings.add(
+          Arrays.asList(
+              "incremental", incremental.field(), incremental.param(), incremental.format()));
     }
     if (feed.plainText()) {
       settings.add("plain_text");

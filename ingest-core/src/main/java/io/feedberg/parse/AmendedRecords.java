@@ -12,7 +12,6 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.iceberg.types.Type;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Records of any format, with their folders' fields added and the feed's {@code null_values}
@@ -80,12 +79,7 @@ record AmendedRecords(Document.Records records, Map<String, String> folders, Set
   }
 
   @Override
-  public @Nullable String next() {
-    return records.next();
-  }
-
-  @Override
-  public @Nullable String overlookedNext() {
-    return records.overlookedNext();
+  public Envelope envelope() {
+    return records.envelope();
   }
 }

@@ -50,14 +50,9 @@ public sealed interface Document {
       return Map.of();
     }
 
-    /** What the feed's {@code next} setting points at. Complete once the entries are scanned. */
-    default @Nullable String next() {
-      return null;
-    }
-
-    /** The path of a member that looks like a next page, if the setting does not point at it. */
-    default @Nullable String overlookedNext() {
-      return null;
+    /** What JSON says about further pages. Complete once the entries are scanned. */
+    default Envelope envelope() {
+      return Envelope.NONE;
     }
   }
 

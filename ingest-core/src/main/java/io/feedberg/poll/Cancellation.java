@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -53,7 +54,13 @@ public final class Cancellation {
     }
   }
 
-  /** The same for a merge, once it has had a few seconds to finish. */
+  /** Waits, and unwinds as soon as the end is requested. */
+  void pause(Duration time) {
+    requestedAt.copy().completeOnTimeout(0L, time.toNanos(), TimeUnit.NANOSECONDS).join();
+    check();
+  }
+
+  /** The same as {@link #check} for a merge, once it has had a few seconds to finish. */
   public void checkAfterGrace() {
     if (requestedAt.isDone() && System.nanoTime() - requestedAt.join() > GRACE.toNanos()) {
       throw new CancellationException("the run was stopped");

@@ -19,8 +19,8 @@ final class DocumentLoader {
   private final PollContext context;
   private final FeedTaskContext feedContext;
   private final @Nullable SourceFile file;
+  private final @Nullable ApiRead api;
   private Arrival arrival;
-  private boolean isPaged;
 
   /** What a download turned out to be. */
   sealed interface Result permits Page, NoEntries {}
@@ -32,16 +32,20 @@ final class DocumentLoader {
    * Prepares to load one arrival.
    *
    * @param file null for an address
+   * @param api null for a file
    * @throws UnfinishedFile here or from {@link #load}, if the file may still be being written
    */
   DocumentLoader(
       PollContext context,
       FeedTaskContext feedContext,
       Arrival arrival,
-      @Nullable SourceFile file) {
+      @Nullable SourceFile file,
+      @Nullable ApiRead api) {
     this.file = file;
+    this.api = api;
     this.arrival = file != null && file.endsMidLine() ? arrival.endingMidLine() : arrival;
-    if (file != null) {
+    // The members of a ZIP file that was downloaded are whole.
+    if (file != null && feedContext.task().host().isEmpty()) {
       feedContext
           .policy()
           .reasonToWait(file, this.arrival, context.clock().instant())
@@ -94,17 +98,24 @@ final class DocumentLoader {
             context.settings().window(),
             entries instanceof Document.Posts ? shown.watching(staging) : staging);
     requireUnchanged();
-    Document.Links links = links(entries, download);
-    // What a further page holds is part of the content, so the first alone never proves it known.
-    if (download.address() != null && (isPaged || links.next() != null)) {
-      arrival = arrival.plus(download.hash());
-      isPaged = true;
+    Page page = new Page(download, links(entries), conformed, shown, fetched);
+    if (api != null && entries instanceof Document.Records records) {
+      if (!api.admit(download, records, conformed.entries())) {
+        return page;
+      }
+      // What a further page holds is part of the content, so the first alone never proves it known.
+      arrival = api.isOneDocument() ? arrival : arrival.plus(download.hash());
     }
     boolean isDelivery = entries instanceof Document.Records || arrival.isInFolder();
     staging.accept(name, isDelivery ? arrival : null, conformed.schema(), fetched);
     feedContext.countFiltered(conformed.filtered());
     conformed.notes().forEach(feedContext::note);
-    return new Page(download, links, conformed, shown, fetched);
+    return page;
+  }
+
+  /** With the pages so far. */
+  Arrival arrival() {
+    return arrival;
   }
 
   /** A JSON API has no deltas under other addresses, so its URL is name enough. */
@@ -116,16 +127,10 @@ final class DocumentLoader {
             && task.name().equals(FeedNames.ofUrl(task.feed().source())));
   }
 
-  private Document.Links links(Document.Entries entries, Download download) {
-    if (entries instanceof Document.Posts posts) {
-      return posts.links();
-    }
-    Document.Records records = (Document.Records) entries;
-    String next = records.next() != null ? records.next() : download.nextLink();
-    if (next == null && records.overlookedNext() != null && download.address() != null) {
-      feedContext.note("it seems to have more pages; try `next: " + records.overlookedNext() + "`");
-    }
-    return new Document.Links(null, next, null, null);
+  private static Document.Links links(Document.Entries entries) {
+    return entries instanceof Document.Posts posts
+        ? posts.links()
+        : new Document.Links(null, null, null, null);
   }
 
   void observeDrift(Page page) {

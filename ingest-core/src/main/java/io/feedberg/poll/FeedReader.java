@@ -3,6 +3,7 @@ package io.feedberg.poll;
 import io.feedberg.config.Feed;
 import io.feedberg.config.FeedException;
 import io.feedberg.parse.Document;
+import io.feedberg.source.Archives;
 import io.feedberg.source.Download;
 import io.feedberg.source.Location;
 import io.feedberg.source.SourceFile;
@@ -58,6 +59,8 @@ final class FeedReader implements Runnable {
   private void read(Location location) {
     if (location instanceof Location.Folder folder) {
       new FolderReader(context, feedContext).read(folder.files());
+    } else if (location instanceof Location.OneFile one && Archives.isZip(one.file())) {
+      new FolderReader(context, feedContext).read(List.of(one.file()));
     } else if (location instanceof Location.OneFile one) {
       readFile(one.file());
     } else if (policy.isBackingOff(context.clock().instant())) {
@@ -73,7 +76,7 @@ final class FeedReader implements Runnable {
     }
     Instant fetched = context.clock().instant();
     try (Download download = file.read()) {
-      take(download, new Visit(fetched, file.validators(), Instant.EPOCH, file));
+      take(download, new Visit(fetched, file.validators(), Instant.EPOCH, file, null));
     } catch (UnfinishedFile e) {
       feedContext.note(e.note(file));
     } catch (FeedException e) {
@@ -85,11 +88,12 @@ final class FeedReader implements Runnable {
     Instant now = context.clock().instant();
     Validators known = policy.validators(now);
     Instant fullyFetched = known.isEmpty() ? null : recalled.fullyFetched();
-    Optional<Download> changed = context.sources().web().fetchIfChanged(feed, address, known);
+    ApiRead api = new ApiRead(context, feedContext, address);
+    Optional<Download> changed = api.fetchIfChanged(known);
     if (changed.isPresent()) {
       try (Download download = changed.get()) {
         Instant since = fullyFetched == null ? now.truncatedTo(ChronoUnit.SECONDS) : fullyFetched;
-        take(download, new Visit(now, download.validators(), since, null));
+        take(download, new Visit(now, download.validators(), since, null, api));
       }
     }
   }
@@ -106,8 +110,9 @@ final class FeedReader implements Runnable {
 
   /** The validators would go to the page and not to its feed, so only the hash is kept. */
   private void takeAdvertised(Address address) {
-    Visit visit = new Visit(context.clock().instant(), Validators.NONE, Instant.EPOCH, null);
-    try (Download download = context.sources().web().fetch(feed, address)) {
+    ApiRead api = new ApiRead(context, feedContext, address);
+    Visit visit = new Visit(context.clock().instant(), Validators.NONE, Instant.EPOCH, null, api);
+    try (Download download = api.fetchIfChanged(Validators.NONE).orElseThrow()) {
       if (takeEntries(download, visit).isPresent()) {
         throw new FeedException("it is no feed either");
       }
@@ -120,6 +125,9 @@ final class FeedReader implements Runnable {
   private Optional<Document> takeEntries(Download download, Visit visit) {
     if (policy.isUnchanged(download)) {
       remember(download, visit, recalled.recent());
+      return Optional.empty();
+    }
+    if (takeMembers(download, visit)) {
       return Optional.empty();
     }
     String name = download.payload(feedContext.secrets()).fileName();
@@ -135,22 +143,48 @@ final class FeedReader implements Runnable {
       remember(download, visit, recalled.recent());
       return Optional.empty();
     }
-    DocumentLoader loader = new DocumentLoader(context, feedContext, arrival, file);
-    DocumentLoader.Result result = loader.load(download, feed, name, visit.at());
+    DocumentLoader loader = new DocumentLoader(context, feedContext, arrival, file, visit.api());
+    boolean isIncremental = visit.api() != null && feed.api().incremental() != null;
+    DocumentLoader.Result result =
+        loader.load(download, isIncremental ? feed.withoutMinimum() : feed, name, visit.at());
     if (result instanceof DocumentLoader.NoEntries other) {
       return Optional.of(other.document());
     }
     Page first = (Page) result;
-    loader.observeDrift(first);
+    if (!isIncremental || first.conformed().entries() > 0) {
+      loader.observeDrift(first);
+    }
     // The table now holds neither the old content nor, until the walk ends, all of the new.
     feedContext.remember(
         () -> new Seen(recalled.settings(), null, null, List.of(), null, recalled.recent()));
-    if (new PaginationPolicy(context, feedContext, loader, first).walk()
-        == PaginationPolicy.Coverage.BY_FIRST_PAGE) {
+    if (readOn(first, loader, visit.api()) == PaginationPolicy.Coverage.BY_FIRST_PAGE) {
       String shown = first.shown().newest();
       remember(download, visit, shown.isEmpty() ? recalled.recent() : shown);
     }
     return Optional.empty();
+  }
+
+  private PaginationPolicy.Coverage readOn(
+      Page first, DocumentLoader loader, @Nullable ApiRead api) {
+    if (first.holdsPosts()) {
+      return new PaginationPolicy(context, feedContext, loader, first).walk();
+    } else if (api == null || api.isOneDocument()) {
+      return PaginationPolicy.Coverage.BY_FIRST_PAGE;
+    }
+    api.readToEnd(loader);
+    return PaginationPolicy.Coverage.NOT_BY_FIRST_PAGE;
+  }
+
+  /** Loads the download as a folder, if it is a ZIP file. */
+  private boolean takeMembers(Download download, Visit visit) {
+    try (Archives archives = new Archives()) {
+      Optional<List<SourceFile>> members =
+          archives.members(download, feed, feedContext.secrets(), visit.at());
+      if (members.isPresent() && new FolderReader(context, feedContext).read(members.get())) {
+        remember(download, visit, "");
+      }
+      return members.isPresent();
+    }
   }
 
   private void remember(Download download, Visit visit, String recent) {
@@ -168,5 +202,9 @@ final class FeedReader implements Runnable {
 
   /** When a document was asked for, and what may spare the next poll from reading it. */
   private record Visit(
-      Instant at, Validators validators, Instant fullyFetched, @Nullable SourceFile file) {}
+      Instant at,
+      Validators validators,
+      Instant fullyFetched,
+      @Nullable SourceFile file,
+      @Nullable ApiRead api) {}
 }

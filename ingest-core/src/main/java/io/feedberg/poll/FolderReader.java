@@ -1,6 +1,7 @@
 package io.feedberg.poll;
 
 import io.feedberg.config.FeedException;
+import io.feedberg.source.Archives;
 import io.feedberg.source.Download;
 import io.feedberg.source.SourceFile;
 import io.feedberg.state.Arrival;
@@ -10,10 +11,20 @@ import io.feedberg.state.FileName;
 import io.feedberg.state.FileOrder;
 import io.feedberg.state.ReadPolicy;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /** Loads those files of a folder that are not in the delivery log. The merge ranks them. */
 final class FolderReader {
+  /**
+   * Cached in place of a ZIP file's hash, so that it is not opened until it or the table changes.
+   */
+  private static final String ALL_MEMBERS_LOADED = "loaded";
+
   private final PollContext context;
   private final FeedTaskContext feedContext;
   private final ReadPolicy policy;
@@ -28,13 +39,40 @@ final class FolderReader {
     this.listed = context.clock().instant();
   }
 
-  /** They are read in their order, so that drift is seen from each to the next. */
-  void read(List<SourceFile> files) {
+  /** Returns whether every file is now loaded. */
+  boolean read(List<SourceFile> found) {
     String settings = policy.cached().settings();
-    feedContext.remember(() -> new Seen(settings, null, null, hashes.toList(files), null, ""));
-    if (files.isEmpty()) {
+    feedContext.remember(() -> new Seen(settings, null, null, hashes.toList(found), null, ""));
+    if (found.isEmpty()) {
       feedContext.note("the folder has no files to load");
     }
+    try (Archives archives = new Archives()) {
+      List<SourceFile> files = new ArrayList<>();
+      Map<SourceFile, List<SourceFile>> opened = new HashMap<>();
+      for (SourceFile file : found) {
+        if (!Archives.isZip(file)) {
+          files.add(file);
+        } else if (hashes.of(file) == null) {
+          context.cancellation().check();
+          files.addAll(
+              opened.computeIfAbsent(
+                  file, zip -> archives.members(zip, feedContext.task().feed())));
+        }
+      }
+      Set<String> left = readInOrder(files);
+      opened.forEach(
+          (zip, members) -> {
+            if (members.stream().map(SourceFile::name).noneMatch(left::contains)) {
+              hashes.put(zip, ALL_MEMBERS_LOADED);
+            }
+          });
+      return left.isEmpty();
+    }
+  }
+
+  /** In their order, drift is seen from each to the next. Returns the names of those not loaded. */
+  private Set<String> readInOrder(List<SourceFile> files) {
+    Set<String> left = new HashSet<>();
     for (SourceFile file :
         new FileOrder(feedContext.task().feed().order())
             .sort(files, each -> FileName.of(each.name()), SourceFile::modified)) {
@@ -42,11 +80,14 @@ final class FolderReader {
       try {
         read(file);
       } catch (UnfinishedFile e) {
+        left.add(file.name());
         feedContext.note(e.note(file));
       } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
+        left.add(file.name());
         feedContext.fail(file.name(), e);
       }
     }
+    return left;
   }
 
   private void read(SourceFile file) {
@@ -83,7 +124,7 @@ final class FolderReader {
   }
 
   private void load(Download download, SourceFile file, Arrival arrival, Instant fetched) {
-    DocumentLoader loader = new DocumentLoader(context, feedContext, arrival, file);
+    DocumentLoader loader = new DocumentLoader(context, feedContext, arrival, file, null);
     try {
       if (!(loader.load(download, feedContext.task().feed(), file.name(), fetched)
           instanceof Page page)) {

@@ -5,7 +5,10 @@ import io.feedberg.parse.Document;
 import io.feedberg.source.Download;
 import java.time.Instant;
 
-/** A document whose entries the sink has accepted. Its bytes may be gone by now. */
+/**
+ * A document whose entries the sink has, from it or from a page that it repeats. Its bytes may be
+ * gone by now.
+ */
 record Page(
     Download download,
     Document.Links links,

@@ -1,6 +1,5 @@
 package io.feedberg.poll;
 
-import io.feedberg.config.Contract;
 import io.feedberg.config.Feed;
 import io.feedberg.config.FeedException;
 import io.feedberg.config.Limits;
@@ -16,7 +15,7 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Loads the pages that follow a feed's first, one by one, until they end or repeat. */
+/** Loads the pages of posts that follow a feed's first, one by one, until they end or repeat. */
 final class Pager {
   private final PollContext context;
   private final DocumentLoader loader;
@@ -34,7 +33,7 @@ final class Pager {
   Pager(PollContext context, DocumentLoader loader, Feed feed, Page first) {
     this.context = context;
     this.loader = loader;
-    this.feed = withoutMinimum(feed);
+    this.feed = feed.withoutMinimum();
     this.first = first;
     this.paging = Paging.of(first);
     this.last = first;
@@ -64,7 +63,7 @@ final class Pager {
       return null;
     }
     if (pages == Limits.PAGES) {
-      throw new FeedException("more than " + Limits.PAGES + " pages, the limit for one feed");
+      throw tooManyPages();
     }
     Page page = load(address);
     if (page == null || !visited.add(fingerprint(page))) {
@@ -79,10 +78,7 @@ final class Pager {
   private @Nullable Page load(Address address) {
     // A post that an archive page repeats is a stale copy, which must rank below the earlier
     // page's.
-    Instant fetched =
-        first.holdsPosts()
-            ? first.fetched().minus(pages, ChronoUnit.MICROS)
-            : context.clock().instant();
+    Instant fetched = first.fetched().minus(pages, ChronoUnit.MICROS);
     try (Download download = context.sources().web().fetch(feed, address)) {
       if (!visited.add(download.hash())) {
         return null;
@@ -96,8 +92,8 @@ final class Pager {
       // Past its last page, a blog may send its home page.
       return null;
     } catch (FetchException e) {
-      // Archives often end in a link to nothing. An API that does so has lost records.
-      if (e.kind() == FetchException.Kind.MISSING && first.holdsPosts()) {
+      // Archives often end in a link to nothing.
+      if (e.kind() == FetchException.Kind.MISSING) {
         return null;
       }
       throw e;
@@ -115,15 +111,7 @@ final class Pager {
         : new Object();
   }
 
-  /** A contract's {@code min_entries} is about the feed, whose last page may well be empty. */
-  private static Feed withoutMinimum(Feed feed) {
-    Contract c = feed.contract();
-    return c == null
-        ? feed
-        : feed.toBuilder()
-            .contract(
-                new Contract(
-                    c.version(), c.newFields(), c.badEntries(), 0, c.fields(), c.changelog()))
-            .build();
+  static FeedException tooManyPages() {
+    return new FeedException("more than " + Limits.PAGES + " pages, the limit for one feed");
   }
 }

@@ -8,7 +8,7 @@ import java.time.LocalDate;
 import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 
-/** Decides how far past its first page a feed is read. */
+/** Decides how far past its first page a feed of posts is read. */
 final class PaginationPolicy {
   /** A feed that has replaced all of its entries is not walked to its beginning on every poll. */
   private static final int PAGES_TO_CLOSE_A_GAP = 50;
@@ -34,9 +34,7 @@ final class PaginationPolicy {
 
   Coverage walk() {
     try {
-      if (!first.holdsPosts()) {
-        return readToEnd();
-      }
+
       if (window.isAll()) {
         closeGap();
       } else {
@@ -47,15 +45,6 @@ final class PaginationPolicy {
       feedContext.fail(pager.upcoming(), e);
       return Coverage.NOT_BY_FIRST_PAGE;
     }
-  }
-
-  /** A later page of an API can change while the first does not. */
-  private Coverage readToEnd() {
-    Page page = first;
-    while (page != null) {
-      page = pager.next();
-    }
-    return first.links().next() == null ? Coverage.BY_FIRST_PAGE : Coverage.NOT_BY_FIRST_PAGE;
   }
 
   private void backfill() {

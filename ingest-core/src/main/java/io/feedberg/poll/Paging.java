@@ -1,6 +1,5 @@
 package io.feedberg.poll;
 
-import io.feedberg.config.FeedException;
 import io.feedberg.source.http.Address;
 import java.util.Locale;
 import java.util.Objects;
@@ -8,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The ways in which a feed leads to its older pages. */
 enum Paging {
-  /** RFC 5005, JSON Feed's {@code next_url}, or a JSON API's {@code next} or {@code Link}. */
+  /** RFC 5005, or JSON Feed's {@code next_url}. */
   LINKS,
   WORDPRESS,
   BLOGGER;
@@ -18,19 +17,19 @@ enum Paging {
       return LINKS;
     }
     String generator = String.valueOf(first.links().generator()).toLowerCase(Locale.ROOT);
-    if (generator.contains("wordpress") || hidesWordPress(first)) {
+    if (generator.contains("wordpress")) {
       return WORDPRESS;
+    } else if (generator.contains("blogger") || first.links().startIndex() != null) {
+      return BLOGGER;
     }
-    return generator.contains("blogger") || first.links().startIndex() != null ? BLOGGER : LINKS;
+    return isWordPress(first.download().address()) ? WORDPRESS : LINKS;
   }
 
-  /** Security plug-ins remove the generator, but the address stays. */
-  private static boolean hidesWordPress(Page first) {
-    Address address = first.download().address();
-    return first.holdsPosts()
-        && first.links().generator() == null
-        && address != null
-        && address.path().endsWith("/feed/");
+  /** Plug-ins remove the generator or name themselves, but the address stays. */
+  private static boolean isWordPress(@Nullable Address address) {
+    return address != null
+        && (address.path().matches(".*/feed/([\\w-]+/){0,2}")
+            || (address.path().endsWith("/") && address.parameter("feed") != null));
   }
 
   /** The page after {@code last}, when so many pages and entries have been read from the first. */
@@ -41,10 +40,7 @@ enum Paging {
       return null;
     }
     String link = last.links().next();
-    if (link != null && !last.holdsPosts() && link.matches("[\\w=+-]+")) {
-      throw new FeedException(
-          "`next` gives a cursor or a page number, but only a page's address can be followed");
-    }
+
     return switch (this) {
       case LINKS -> link == null || link.isBlank() ? null : last.download().follow(link);
       case WORDPRESS -> first.download().follow(advanced(start, "paged", pages));
@@ -53,7 +49,7 @@ enum Paging {
   }
 
   private static String advanced(Address start, String parameter, long by) {
-    String given = Objects.requireNonNullElse(start.parameter(parameter), "");
-    return start.linkWith(parameter, (given.matches("\\d{1,9}") ? Long.parseLong(given) : 1) + by);
+    return start.linkWith(
+        parameter, Long.toString(Objects.requireNonNullElse(start.number(parameter), 1L) + by));
   }
 }

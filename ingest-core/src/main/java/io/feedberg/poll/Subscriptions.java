@@ -57,7 +57,7 @@ final class Subscriptions {
     if (listAddress == null || !listAddress.sharesOriginWith(address)) {
       Map<String, String> harmless = new HashMap<>(parent.headers());
       harmless.keySet().removeIf(header -> !Secrets.isHarmlessHeader(header));
-      feed.headers(harmless).username(null).password(null);
+      feed.headers(harmless).username(null).password(null).api(parent.api().withOAuth2(null));
     }
     return new FeedTask(name, feed.build(), address.host(), FeedTask.Origin.LISTED, () -> address);
   }

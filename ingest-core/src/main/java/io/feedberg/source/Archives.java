@@ -12,39 +12,27 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
-/**
- * Reads ZIP files as folders. Each feed has one archive open at a time, until another takes its
- * place or this is closed.
- */
+/** Reads one feed's ZIP files as folders. One is open at a time, until this is closed. */
 public final class Archives implements AutoCloseable {
-  private final Queue<OpenArchive> handles = new ConcurrentLinkedQueue<>();
+  private final OpenArchive handle = new OpenArchive();
+
+  public static boolean isZip(SourceFile file) {
+    return file.name().toLowerCase(Locale.ROOT).endsWith(".zip");
+  }
 
   /**
-   * Puts the members of each {@code .zip} in its place, named {@code archive.zip/member.csv}. One
-   * that cannot be listed stays, and fails when it is read.
+   * An archive's members, named {@code archive.zip/member.csv}. One that cannot be listed stands
+   * for them, and fails when it is read.
    */
-  public Location expand(Location location, Feed feed) {
-    if (location instanceof Location.OneFile one && isZip(one.file())) {
-      return new Location.Folder(members(one.file(), feed, newHandle()));
+  public List<SourceFile> members(SourceFile archive, Feed feed) {
+    try {
+      return list(archive, feed);
+    } catch (FeedException e) {
+      return List.of(
+          new Unlisted(archive.name(), archive.source(), archive.modified(), archive.stamp(), e));
     }
-    // A folder without a name is one of saved feeds, and an archive there is a backup.
-    if (location instanceof Location.Folder folder
-        && feed.name() != null
-        && folder.files().stream().anyMatch(Archives::isZip)) {
-      OpenArchive handle = newHandle();
-      return new Location.Folder(
-          folder.files().stream()
-              .flatMap(
-                  file ->
-                      isZip(file) ? membersOrFailure(file, feed, handle).stream() : Stream.of(file))
-              .toList());
-    }
-    return location;
   }
 
   /**
@@ -63,36 +51,16 @@ public final class Archives implements AutoCloseable {
       SourceFile file =
           new Received(
               download.payload(secrets).fileName(), modified, download.body().file(), download);
-      OpenArchive handle = newHandle();
+
       return handle.use(file, (zip, referrer) -> zip.isWorkbook())
           ? Optional.empty()
-          : Optional.of(members(file, feed, handle));
+          : Optional.of(list(file, feed));
     } catch (IOException e) {
       throw new FeedException("cannot be read: " + e.getMessage(), e);
     }
   }
 
-  private static boolean isZip(SourceFile file) {
-    return file.name().toLowerCase(Locale.ROOT).endsWith(".zip");
-  }
-
-  private OpenArchive newHandle() {
-    OpenArchive handle = new OpenArchive();
-    handles.add(handle);
-    return handle;
-  }
-
-  private static List<SourceFile> membersOrFailure(
-      SourceFile archive, Feed feed, OpenArchive handle) {
-    try {
-      return members(archive, feed, handle);
-    } catch (FeedException e) {
-      return List.of(
-          new Unlisted(archive.name(), archive.source(), archive.modified(), archive.stamp(), e));
-    }
-  }
-
-  private static List<SourceFile> members(SourceFile archive, Feed feed, OpenArchive handle) {
+  private List<SourceFile> list(SourceFile archive, Feed feed) {
     String pattern = feed.layout().member();
     Predicate<String> selection = Glob.members(pattern == null ? "**" : pattern);
     List<SourceFile> members =
@@ -113,9 +81,7 @@ public final class Archives implements AutoCloseable {
 
   @Override
   public void close() {
-    for (OpenArchive handle = handles.poll(); handle != null; handle = handles.poll()) {
-      handle.close();
-    }
+    handle.close();
   }
 
   /** Its own time is its packer's local one, or none, so it counts as written with its archive. */

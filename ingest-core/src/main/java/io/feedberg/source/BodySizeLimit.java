@@ -2,6 +2,7 @@ package io.feedberg.source;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.feedberg.config.ApiSettings;
 import io.feedberg.config.Feed;
 import io.feedberg.config.FeedException;
 import io.feedberg.config.Limits;
@@ -37,7 +38,12 @@ public enum BodySizeLimit {
             || !feed.key().isEmpty()
             || feed.layout().describesCsv();
     boolean mayBeXml = feed.items() != null;
-    if (feed.next() != null || !(records || feed.layout().format() != null)) {
+    ApiSettings.Paginate paginate = feed.api().paginate();
+    boolean isPaged =
+        paginate == null
+            ? feed.next() != null
+            : paginate.style() != ApiSettings.Paginate.Style.NONE;
+    if (isPaged || !(records || feed.layout().format() != null)) {
       return DOCUMENT;
     }
     return mayBeXml ? RECORD_FILE : RECORDS_UNLESS_MARKUP;

@@ -222,22 +222,22 @@ class PaginationTest {
   }
 
   @Test
-  void cursorInPlaceOfAnAddressFailsTheApiAndKeepsItsFirstPage() {
+  void cursorInPlaceOfAnAddressFailsTheApi() {
     String url = site.serve("/api", "{\"data\":[{\"id\":\"a\"}],\"more\":2}");
 
     PollResult polled = polling.poll(Feed.from(url).name("api").items("data").next("more").build());
 
-    assertThat(polled.error()).contains("page 2", "cursor or a page number");
-    assertThat(polling.ids).containsExactly("a");
+    assertThat(polled.error()).contains("cursor or a page number", "paginate");
+    assertThat(polling.ids).isEmpty();
     assertThat(site.targets()).containsExactly("/api");
   }
 
   @Test
-  void nextPageThatNoSettingPointsAtIsNoted() {
+  void nextPageThatNoSettingPointsAtFailsTheApi() {
     String url = site.serve("/api", "{\"data\":[{\"id\":1}],\"links\":{\"next\":\"?page=2\"}}");
 
-    assertThat(polling.poll(Feed.from(url).name("api").items("data").next("nxt").build()).notes())
-        .containsExactly("it seems to have more pages; try `next: /links/next`");
+    assertThat(polling.poll(Feed.from(url).name("api").items("data").next("nxt").build()).error())
+        .contains("/links/next", "nothing at nxt");
   }
 
   @Test
@@ -247,6 +247,17 @@ class PaginationTest {
     polling.window = since(6);
 
     polling.poll(site.serve("/blog/feed/", rss(9, 8)));
+
+    assertThat(polling.ids).containsExactly("p9", "p8", "p7");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"/feed/?a=1", "/feed/podcast/?a=1", "/?feed=podcast"})
+  void wordPressWhosePlugInNamesTheGeneratorIsKnownByItsAddress(String target) {
+    site.serve(target + "&paged=2", rss(7, 2));
+    polling.window = since(6);
+
+    polling.poll(site.serve(target, rss("<generator>Podcast Plugin/11.2</generator>", 9, 8)));
 
     assertThat(polling.ids).containsExactly("p9", "p8", "p7");
   }

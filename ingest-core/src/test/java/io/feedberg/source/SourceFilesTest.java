@@ -30,6 +30,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorOutputStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -54,9 +55,12 @@ class SourceFilesTest {
   }
 
   private List<SourceFile> files(Feed feed) {
-    Location.Folder found =
-        (Location.Folder) archives.expand(LocalFiles.locate(folder.toString()), feed);
-    return found.files().stream().sorted(Comparator.comparing(SourceFile::name)).toList();
+    Location.Folder found = (Location.Folder) LocalFiles.locate(folder.toString());
+    return found.files().stream()
+        .flatMap(
+            file -> Archives.isZip(file) ? archives.members(file, feed).stream() : Stream.of(file))
+        .sorted(Comparator.comparing(SourceFile::name))
+        .toList();
   }
 
   private static String entries(SourceFile file, Feed feed) {
@@ -150,11 +154,8 @@ class SourceFilesTest {
         return pipe.read();
       }
     }
-    Location found =
-        archives.expand(
-            new Location.OneFile(new Remote("a.zip", "s3://b/a.zip", Instant.EPOCH, "1", pipe)),
-            FEED);
-    assertThat(((Location.Folder) found).files())
+    assertThat(
+            archives.members(new Remote("a.zip", "s3://b/a.zip", Instant.EPOCH, "1", pipe), FEED))
         .extracting(file -> entries(file, FEED))
         .containsExactly("{id=[1], n=[2], dt=[1]}", "{id=[1], n=[2]}");
   }

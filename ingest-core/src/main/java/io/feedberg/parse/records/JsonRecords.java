@@ -3,42 +3,37 @@ package io.feedberg.parse.records;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import io.feedberg.config.ApiSettings;
 import io.feedberg.config.FeedException;
 import io.feedberg.parse.Document;
 import io.feedberg.parse.Entry;
+import io.feedberg.parse.Envelope;
 import io.feedberg.parse.Text;
 import java.io.IOException;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A JSON array, a page of a JSON API, or objects that follow one another over several lines. */
 final class JsonRecords implements Document.Records {
-  private static final Pattern NEXT_PAGE =
-      Pattern.compile("(?i)(@odata\\.)?next_?(page)?_?(url|link|cursor|token)?");
 
   private final Text text;
   private final Route toItems;
   private final Route toNext;
-  private @Nullable String next;
-  private @Nullable String overlookedNext;
+  private final @Nullable String nextPath;
+  private final EnvelopeBuilder envelope = new EnvelopeBuilder();
 
   JsonRecords(Text text) {
     this.text = text;
     String items = text.feed().items();
-    String nextPage = text.feed().next();
+    ApiSettings.Paginate paginate = text.feed().api().paginate();
+    nextPath = paginate == null ? text.feed().next() : paginate.cursor();
     toItems = items == null ? Route.ROOT : Route.of(items);
-    toNext = nextPage == null ? Route.NOWHERE : Route.of(nextPage);
+    toNext = nextPath == null ? Route.NOWHERE : Route.of(nextPath);
   }
 
   @Override
-  public @Nullable String next() {
-    return next;
-  }
-
-  @Override
-  public @Nullable String overlookedNext() {
-    return overlookedNext;
+  public Envelope envelope() {
+    return envelope.build();
   }
 
   @Override
@@ -87,20 +82,13 @@ final class JsonRecords implements Document.Records {
         return visitItems(token);
       }
       if (nextPage.hasArrived()) {
-        next = address(token);
+        envelope.next(next(token));
       } else if (token.isStructStart()) {
         return visitChildren(items, nextPage);
-      } else if (token == JsonToken.VALUE_STRING && parser.getTextLength() > 0) {
-        noticeNext();
+      } else {
+        envelope.notice(parser);
       }
       return true;
-    }
-
-    private void noticeNext() throws IOException {
-      String name = parser.currentName();
-      if (name != null && NEXT_PAGE.matcher(name).matches()) {
-        overlookedNext = parser.getParsingContext().pathAsPointer().toString();
-      }
     }
 
     private boolean visitChildren(Route items, Route nextPage) throws IOException {
@@ -140,13 +128,13 @@ final class JsonRecords implements Document.Records {
       return visitor.test(fields.entry(parser, "entry " + ++count));
     }
 
-    private @Nullable String address(JsonToken token) throws IOException {
+    private String next(JsonToken token) throws IOException {
       if (token.isStructStart() || token == JsonToken.VALUE_TRUE) {
         throw new FeedException(
-            "`next: " + text.feed().next() + "` must point at the address of the next page");
+            "`" + nextPath + "` must be the address or the cursor of the next page");
       }
       boolean none = token == JsonToken.VALUE_NULL || token == JsonToken.VALUE_FALSE;
-      return none || parser.getText().isBlank() ? null : parser.getText().strip();
+      return none ? "" : parser.getText().strip();
     }
   }
 }

@@ -115,8 +115,7 @@ public final class CloudFiles implements AutoCloseable {
     @Override
     public Download read() {
       // Whoever can write to the bucket is a stranger to the operator's network.
-      return Download.ofFile(
-          FileNames.lastPart(name), ask(this::content), new Referrer(null, source()));
+      return Download.ofFile(name, ask(this::content), new Referrer(null, source()));
     }
 
     private Content content() {

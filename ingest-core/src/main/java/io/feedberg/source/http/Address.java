@@ -52,19 +52,38 @@ public final class Address implements Location, Serializable {
 
   public @Nullable String parameter(String name) {
     for (String parameter : parameters()) {
-      if (parameter.startsWith(name + "=")) {
-        return parameter.substring(name.length() + 1);
+      if (sets(parameter, name)) {
+        return parameter.substring(parameter.indexOf('=') + 1);
       }
     }
     return null;
   }
 
+  /** Null unless the parameter is set to a whole number. */
+  public @Nullable Long number(String name) {
+    String given = parameter(name);
+    return given != null && given.matches("\\d{1,15}") ? Long.valueOf(given) : null;
+  }
+
   /** A link to the same resource with one query parameter set, and the others as they were. */
-  public String linkWith(String name, long value) {
+  public String linkWith(String name, String value) {
     List<String> parameters = parameters();
-    parameters.removeIf(parameter -> parameter.isEmpty() || parameter.startsWith(name + "="));
-    parameters.add(name + "=" + value);
+    parameters.removeIf(parameter -> parameter.isEmpty() || sets(parameter, name));
+    parameters.add(Url.encode(name) + "=" + Url.encode(value));
     return "?" + String.join("&", parameters);
+  }
+
+  /** This address with one query parameter set. */
+  public Address with(String name, String value) {
+    return new Address(url.resolve(linkWith(name, value)), credentials, publicSupplier);
+  }
+
+  Address withToken(String token) {
+    return new Address(url, credentials.withToken(token), publicSupplier);
+  }
+
+  private static boolean sets(String parameter, String name) {
+    return Url.decode(parameter).startsWith(name + "=");
   }
 
   private List<String> parameters() {

@@ -2,6 +2,7 @@ package io.feedberg.source.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.feedberg.config.ApiSettings;
 import io.feedberg.config.Feed;
 import io.feedberg.config.FeedException;
 import io.feedberg.config.Secrets;
@@ -14,16 +15,20 @@ import org.apache.hc.core5.http.HttpHeaders;
 import org.apache.hc.core5.http.HttpHost;
 import org.jspecify.annotations.Nullable;
 
-/** A feed's headers and password, with the one origin that may see them. */
+/** A feed's headers, password and OAuth2 client, with the one origin that may see them. */
 public final class Credentials implements Serializable {
-  static final Credentials NONE = new Credentials(null, Map.of());
+  static final Credentials NONE = new Credentials(null, Map.of(), null);
 
   /** These say what is wanted and not who asks, so they go to any origin. */
   private final @Nullable HttpHost origin;
 
   private final Map<String, String> headers;
 
-  private Credentials(@Nullable HttpHost origin, Map<String, String> headers) {
+  private final ApiSettings.@Nullable OAuth2 client;
+
+  private Credentials(
+      @Nullable HttpHost origin, Map<String, String> headers, ApiSettings.@Nullable OAuth2 client) {
+    this.client = client;
     this.origin = origin;
     this.headers = headers;
   }
@@ -42,7 +47,14 @@ public final class Credentials implements Serializable {
       }
       headers.put(header.getKey(), value);
     }
-    return new Credentials(url.origin(), headers).orUserInfoOf(url);
+    ApiSettings.OAuth2 client = feed.api().oauth2();
+    return new Credentials(
+            url.origin(), headers, client == null ? null : client.expanded(environment))
+        .orUserInfoOf(url);
+  }
+
+  static Credentials basic(Url url, String userInfo) {
+    return new Credentials(url.origin(), Map.of(HttpHeaders.AUTHORIZATION, basic(userInfo)), null);
   }
 
   /** Adds a URL's own user and password, unless its origin already has an authorization. */
@@ -52,7 +64,19 @@ public final class Credentials implements Serializable {
     }
     Map<String, String> all = headersFor(url);
     all.putIfAbsent(HttpHeaders.AUTHORIZATION, basic(url.userInfo()));
-    return new Credentials(url.origin(), all);
+    return new Credentials(url.origin(), all, clientFor(url));
+  }
+
+  /** Whose token a request to this URL carries, if anyone's. */
+  ApiSettings.@Nullable OAuth2 clientFor(Url url) {
+    return belongTo(url) ? client : null;
+  }
+
+  Credentials withToken(String token) {
+    Map<String, String> all = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    all.putAll(headers);
+    all.put(HttpHeaders.AUTHORIZATION, "Bearer " + token);
+    return new Credentials(origin, all, client);
   }
 
   boolean belongTo(Url url) {
@@ -60,7 +84,7 @@ public final class Credentials implements Serializable {
   }
 
   boolean holdSecrets() {
-    return !headers.keySet().stream().allMatch(Secrets::isHarmlessHeader);
+    return client != null || !headers.keySet().stream().allMatch(Secrets::isHarmlessHeader);
   }
 
   Map<String, String> headersFor(Url url) {

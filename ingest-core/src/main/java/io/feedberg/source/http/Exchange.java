@@ -17,18 +17,29 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
-import org.apache.hc.client5.http.classic.methods.HttpGet;
+import org.apache.hc.client5.http.classic.methods.HttpUriRequestBase;
 import org.apache.hc.client5.http.entity.DeflateInputStream;
 import org.apache.hc.client5.http.protocol.HttpClientContext;
 import org.apache.hc.client5.http.utils.DateUtils;
 import org.apache.hc.core5.http.ClassicHttpResponse;
+import org.apache.hc.core5.http.ContentType;
 import org.apache.hc.core5.http.Header;
 import org.apache.hc.core5.http.HttpHeaders;
+import org.apache.hc.core5.http.io.entity.StringEntity;
 import org.jspecify.annotations.Nullable;
 
-/** One request, and what its response means. */
+/**
+ * One request, and what its response means.
+ *
+ * @param form the URL-encoded body of a POST; null for a GET
+ */
 record Exchange(
-    Address address, Validators validators, Cookies cookies, BodySizeLimit sizeLimit, Clock clock) {
+    Address address,
+    @Nullable String form,
+    Validators validators,
+    Cookies cookies,
+    BodySizeLimit sizeLimit,
+    Clock clock) {
   private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
   private static final Duration LONGEST_RETRY_AFTER = Duration.ofDays(1);
   private static final String USER_AGENT = userAgent();
@@ -45,8 +56,12 @@ record Exchange(
 
   record Unchanged() implements Answer {}
 
+  Exchange withToken(String token) {
+    return new Exchange(address.withToken(token), form, validators, cookies, sizeLimit, clock);
+  }
+
   Answer run(Clients clients, Watchdog watchdog) {
-    HttpGet request = request();
+    HttpUriRequestBase request = request();
     HttpClientContext context = HttpClientContext.create();
     Watchdog.Watch watch = watchdog.watch(request);
     // The watch releases the connection. Closing the response would read an endless body.
@@ -70,10 +85,16 @@ record Exchange(
     }
   }
 
-  private HttpGet request() {
-    HttpGet request = new HttpGet(address.url().uri(address.url().target()));
+  private HttpUriRequestBase request() {
+    HttpUriRequestBase request =
+        new HttpUriRequestBase(
+            form == null ? "GET" : "POST", address.url().uri(address.url().target()));
+    if (form != null) {
+      request.setEntity(
+          new StringEntity(form, ContentType.create("application/x-www-form-urlencoded")));
+    }
     request.addHeader(HttpHeaders.USER_AGENT, USER_AGENT);
-    request.addHeader(HttpHeaders.ACCEPT, ACCEPT);
+    request.addHeader(HttpHeaders.ACCEPT, form == null ? ACCEPT : "application/json");
     request.addHeader(HttpHeaders.ACCEPT_ENCODING, "gzip");
     if (validators.etag() != null) {
       request.addHeader(HttpHeaders.IF_NONE_MATCH, validators.etag());
@@ -157,6 +178,11 @@ record Exchange(
   private static @Nullable String header(ClassicHttpResponse response, String name) {
     Header header = response.getFirstHeader(name);
     return header == null || header.getValue().isBlank() ? null : header.getValue();
+  }
+
+  @Override
+  public String toString() {
+    return "Exchange[" + address + "]";
   }
 
   private static String userAgent() {

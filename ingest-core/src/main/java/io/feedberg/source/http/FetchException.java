@@ -34,10 +34,12 @@ public final class FetchException extends FeedException {
   }
 
   private final Kind kind;
+  private final int status;
   private final @Nullable Duration retryAfter;
 
-  private FetchException(String message, Kind kind, @Nullable Duration retryAfter) {
+  private FetchException(String message, Kind kind, int status, @Nullable Duration retryAfter) {
     super(message);
+    this.status = status;
     this.kind = kind;
     this.retryAfter = retryAfter;
   }
@@ -46,13 +48,30 @@ public final class FetchException extends FeedException {
     return kind;
   }
 
+  /** The HTTP status; 0 where there was no response. */
+  public int status() {
+    return status;
+  }
+
   /** How long the server asked to be left alone. */
   public @Nullable Duration retryAfter() {
     return retryAfter;
   }
 
   static FetchException lasting(String message) {
-    return new FetchException(message, Kind.LASTING, null);
+    return new FetchException(message, Kind.LASTING, 0, null);
+  }
+
+  /** The same failure, of a request for a token. It says nothing of whether a page exists. */
+  FetchException ofLogin() {
+    boolean refused = status == 400 || status == 401 || status == 403;
+    return new FetchException(
+        "the login at `token_url` failed: "
+            + getMessage()
+            + (refused ? "; check `client_id`, `client_secret` and `scope`" : ""),
+        refused ? Kind.UNAUTHORIZED : kind,
+        status == 429 ? status : 0,
+        retryAfter);
   }
 
   static FetchException ofStatus(int status, Address address, @Nullable Duration retryAfter) {
@@ -63,13 +82,14 @@ public final class FetchException extends FeedException {
     if (status == 401 || status == 407 || (status == 403 && credentials.holdSecrets())) {
       boolean withheld = credentials.holdSecrets() && !credentials.belongTo(address.url());
       String why = " from " + address + ", another origin, which is not sent the credentials";
-      return new FetchException(withheld ? message + why : message, Kind.UNAUTHORIZED, retryAfter);
+      return new FetchException(
+          withheld ? message + why : message, Kind.UNAUTHORIZED, status, retryAfter);
     }
     if (status == 404 || status == 410) {
-      return new FetchException(message, Kind.MISSING, retryAfter);
+      return new FetchException(message, Kind.MISSING, status, retryAfter);
     }
     boolean passing = retryAfter != null || PASSING_STATUSES.contains(status);
-    return new FetchException(message, passing ? Kind.PASSING : Kind.LASTING, retryAfter);
+    return new FetchException(message, passing ? Kind.PASSING : Kind.LASTING, status, retryAfter);
   }
 
   static FetchException of(IOException e, Address address) {
@@ -95,7 +115,7 @@ public final class FetchException extends FeedException {
             || e instanceof EOFException;
     String cause = cutOff ? "the response was cut off" : rootCause(e).getMessage();
     return new FetchException(
-        "the connection to " + host + " failed: " + cause, Kind.PASSING, null);
+        "the connection to " + host + " failed: " + cause, Kind.PASSING, 0, null);
   }
 
   private static Throwable rootCause(Throwable e) {

@@ -3,6 +3,7 @@ package io.feedberg.source.http;
 import dev.failsafe.Failsafe;
 import dev.failsafe.FailsafeExecutor;
 import dev.failsafe.RetryPolicy;
+import io.feedberg.config.ApiSettings;
 import io.feedberg.config.Feed;
 import io.feedberg.config.Limits;
 import io.feedberg.config.Proxies;
@@ -41,6 +42,7 @@ public final class HttpFetcher implements AutoCloseable {
   private final Clock clock;
   private final Waiting waiting;
   private final Map<String, Semaphore> turns = new ConcurrentHashMap<>();
+  private final Map<ApiSettings.OAuth2, Login> logins = new ConcurrentHashMap<>();
 
   public HttpFetcher(
       Network network, Map<String, String> environment, Clock clock, Waiting waiting) {
@@ -71,8 +73,8 @@ public final class HttpFetcher implements AutoCloseable {
     Cookies cookies = new Cookies();
     Address hop = address;
     for (int redirects = 0; redirects <= Limits.REDIRECTS; redirects++) {
-      Exchange exchange = new Exchange(hop, validators, cookies, sizeLimit, clock);
-      Exchange.Answer answer = RETRYING.get(() -> inTurn(exchange));
+      Exchange.Answer answer =
+          sendWithLogin(new Exchange(hop, null, validators, cookies, sizeLimit, clock));
       if (answer instanceof Exchange.Redirected redirect) {
         hop = redirect.target();
       } else if (answer instanceof Exchange.Delivered delivered) {
@@ -82,6 +84,18 @@ public final class HttpFetcher implements AutoCloseable {
       }
     }
     throw FetchException.lasting("more than " + Limits.REDIRECTS + " redirects");
+  }
+
+  private Exchange.Answer sendWithLogin(Exchange exchange) {
+    ApiSettings.OAuth2 client =
+        exchange.address().credentials().clientFor(exchange.address().url());
+    return client == null
+        ? send(exchange)
+        : logins.computeIfAbsent(client, key -> new Login(key, this::send, clock)).send(exchange);
+  }
+
+  private Exchange.Answer send(Exchange exchange) {
+    return RETRYING.get(() -> inTurn(exchange));
   }
 
   private Exchange.Answer inTurn(Exchange exchange) {

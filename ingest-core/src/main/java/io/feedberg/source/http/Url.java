@@ -8,6 +8,7 @@ import java.net.IDN;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.URLDecoder;
+import java.net.URLEncoder;
 import java.util.HexFormat;
 import java.util.Locale;
 import org.apache.hc.core5.http.HttpHost;
@@ -88,6 +89,10 @@ public record Url(HttpHost origin, String target, @Nullable String userInfo)
   @Override
   public String toString() {
     return origin.toURI();
+  }
+
+  static String encode(String text) {
+    return URLEncoder.encode(text, UTF_8).replace("+", "%20");
   }
 
   static String decode(String escaped) {

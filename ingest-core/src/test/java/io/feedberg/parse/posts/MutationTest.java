@@ -119,6 +119,12 @@ class MutationTest {
           new Original(
               "stock.json", "[{\"id\": 1, \"at\": {\"x\": [1, 2]}}, {\"id\": 2, \"n\": null}]"),
           new Original(
+              "orders.json",
+"""
+{"meta": {"total": 3, "has_more": true, "cursor": {"next": "c2"}}, "data": [{"id": 1}],
+ "links": [{"rel": "next", "href": "?p=2"}], "next_page": {"offset": "x"}, "pages": 2}""",
+              FEED.toBuilder().items("data").next("meta.cursor.next").build()),
+          new Original(
               "stock.jsonl", "{\"id\": 1, \"name\": \"Rope\"}\n{\"id\": 2, \"ok\": true}\n"));
 
   private static final List<String> DATES =

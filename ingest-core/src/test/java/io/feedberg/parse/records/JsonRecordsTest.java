@@ -79,7 +79,7 @@ class JsonRecordsTest {
   void pageGivesItsItemsAndTheNextAddress(String items, String next) {
     Document.Records page = (Document.Records) parse("a", PAGE, feed().items(items).next(next));
     assertThat(shown(page)).containsExactly("{id=[1]}");
-    assertThat(page.next()).isEqualTo("/2");
+    assertThat(page.envelope().next()).isEqualTo("/2");
   }
 
   @Test
@@ -87,7 +87,7 @@ class JsonRecordsTest {
     Document.Records page =
         (Document.Records) parse("a", PAGE, feed().items("r.none").next("r.none"));
     assertThat(shown(page)).isEmpty();
-    assertThat(page.next()).isNull();
+    assertThat(page.envelope().next()).isNull();
   }
 
   @ParameterizedTest
