@@ -21,13 +21,14 @@ import picocli.CommandLine.ParameterException;
     footerHeading = "%nExamples:%n",
     footer = {
       "  feedberg ingest https://github.blog/engineering/feed/",
+      "  feedberg init claims.csv",
       "  feedberg ingest -c feeds.yaml --catalog https://catalog.example.com",
       "  feedberg entries --limit 5",
       "  feedberg schema history"
     })
 public final class Main {
   static final List<String> COMMANDS =
-      List.of("ingest", "entries", "runs", "schema", "feeds", "maintain", "check", "sql");
+      List.of("init", "ingest", "entries", "runs", "schema", "feeds", "maintain", "check", "sql");
 
   public static void main(String[] args) {
     Terminal terminal = Terminal.system();
@@ -91,6 +92,7 @@ public final class Main {
 
   private static Object command(String name, Invocation invocation) {
     return switch (name) {
+      case "init" -> new InitCommand(invocation);
       case "ingest" -> new IngestCommand(invocation);
       case "entries" -> new EntriesCommand(invocation);
       case "runs" -> new RunsCommand(invocation);

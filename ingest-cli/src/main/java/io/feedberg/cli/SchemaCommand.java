@@ -1,13 +1,16 @@
 package io.feedberg.cli;
 
 import io.feedberg.admin.Renames;
+import io.feedberg.admin.Retype;
 import io.feedberg.cli.output.JsonOutput;
 import io.feedberg.cli.output.RowPrinter;
 import io.feedberg.cli.output.Words;
 import io.feedberg.config.CatalogSettings;
 import io.feedberg.config.ConfigException;
-import io.feedberg.config.ContractFile;
+import io.feedberg.config.Feed;
+import io.feedberg.config.FeedNames;
 import io.feedberg.config.FeedsFile;
+import io.feedberg.config.FieldType;
 import io.feedberg.runlog.RunRows;
 import io.feedberg.table.ColumnMapping;
 import io.feedberg.table.Columns;
@@ -30,19 +33,21 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "schema",
-    header = "Show the columns and their history; rename one; draft a contract.",
+    header = "Show the columns and their history; rename or retype one; draft a contract.",
     customSynopsis = "feedberg schema [ACTION] [OPTIONS]",
     description = {
       "Without an action it lists the columns. The actions are:",
       "",
-      "  history         every Iceberg schema ID with its date, run, feed and change",
-      "  diff ID ID      what differs between two schemas",
-      "  rename OLD NEW  rename a column; its field goes on filling it",
-      "  contract FEED   draft a contract from what the feed has delivered"
+      "  history             every Iceberg schema ID with its date, run, feed and change",
+      "  diff ID ID          what differs between two schemas",
+      "  rename OLD NEW      rename a column; its field goes on filling it",
+      "  retype COLUMN TYPE  convert a column's values to another type",
+      "  contract FEED       draft a contract from what the feed has delivered"
     },
     footer = {
       "  feedberg schema history --feed claims",
       "  feedberg schema diff 0 3",
+      "  feedberg schema retype price 'decimal(9,2)' --dry-run",
       "  feedberg schema contract claims > contracts/claims.yaml"
     })
 final class SchemaCommand extends TableCommand {
@@ -56,12 +61,21 @@ final class SchemaCommand extends TableCommand {
       description = "With history: one feed's changes, and its drift.")
   private @Nullable String feed;
 
+  @Option(
+      names = "--dry-run",
+      order = 2,
+      description = "With retype: try every value, and change nothing.")
+  private boolean dryRun;
+
   SchemaCommand(Invocation invocation) {
     super(invocation);
   }
 
   @Override
   int run(CatalogSettings settings, FeedsFile file) {
+    if (dryRun && words.indexOf("retype") != 0) {
+      throw new ConfigException("--dry-run goes only with retype");
+    }
     Consumer<IngestTables> action =
         switch (words.isEmpty() ? "" : words.get(0) + "/" + (words.size() - 1)) {
           case "" -> tables -> columns(tables.existingEntries());
@@ -75,10 +89,11 @@ final class SchemaCommand extends TableCommand {
                       new Renames(tables, invocation.clock())
                           .column(words.get(1), words.get(2))
                           .schemaChanges());
-          case "contract/1" -> tables -> contract(tables.existingEntries());
+          case "retype/2" -> tables -> retype(tables, file);
+          case "contract/1" -> tables -> contract(tables.existingEntries(), file);
           default ->
               throw new ConfigException(
-                  "expected schema [history | diff ID ID | rename OLD NEW | contract FEED]");
+                  "expected schema [history | diff ID ID | rename OLD NEW | retype COLUMN TYPE | contract FEED]");
         };
     try (IngestTables tables = IngestTables.look(settings)) {
       action.accept(tables);
@@ -156,10 +171,31 @@ final class SchemaCommand extends TableCommand {
     }
   }
 
-  private void contract(Table table) {
+  private void retype(IngestTables tables, FeedsFile file) {
+    Retype retype = new Retype(tables, invocation.clock(), name -> settingsOf(name, file));
+    FieldType type = FieldType.parse(words.get(2));
+    Retype.Result result =
+        dryRun ? retype.dryRun(words.get(1), type) : retype.run(words.get(1), type);
+    changes(result.changes());
+    if (!json) {
+      terminal.line("");
+      terminal.line(
+          Words.count(result.values(), "value")
+              + (dryRun ? " would be converted. Nothing was changed." : " converted."));
+    }
+  }
+
+  private static Feed settingsOf(String name, FeedsFile file) {
+    return FeedNames.resolve(file.feeds()).stream()
+        .filter(feed -> name.equals(feed.name()))
+        .findFirst()
+        .orElse(file.defaults());
+  }
+
+  private void contract(Table table, FeedsFile file) {
+    String name = words.get(1);
     String yaml =
-        ContractFile.render(
-            ContractDraft.of(table, words.get(1), LocalDate.now(invocation.clock())));
+        ContractDraft.of(table, name, settingsOf(name, file), LocalDate.now(invocation.clock()));
     if (json) {
       terminal.json(Map.of("contract", yaml));
     } else {

@@ -87,7 +87,9 @@ final class SchemaTimeline {
     Types.NestedField column =
         event.column == null || event.schemaId == null
             ? null
-            : SchemaHistory.schema(table, event.schemaId).asStruct().field(event.column);
+            : SchemaHistory.schema(table, event.schemaId)
+                .asStruct()
+                .field(event.column.split("\\.", -1)[0]);
     ColumnMapping mapping =
         column == null ? null : ColumnMapping.of(table.properties(), column.fieldId());
     return mapping != null && mapping.feed().equals(feed);

@@ -121,9 +121,18 @@ abstract class TableCommand implements Callable<Integer> {
     return Exit.USAGE;
   }
 
-  private int configureAndRun() {
+  final @Nullable Path configFile() {
     String path = setting(config == null ? null : config.toString(), "CONFIG", null);
-    FeedsFile file = path == null ? FeedsFile.NONE : FeedsFile.read(Path.of(path));
+    return path == null ? null : Path.of(path);
+  }
+
+  FeedsFile readConfig() {
+    Path file = configFile();
+    return file == null ? FeedsFile.NONE : FeedsFile.read(file);
+  }
+
+  private int configureAndRun() {
+    FeedsFile file = readConfig();
     CatalogSettings settings = settings(file);
     terminal.hide(Secrets.of(settings, file.feeds(), invocation.environment()));
     return run(settings, file);

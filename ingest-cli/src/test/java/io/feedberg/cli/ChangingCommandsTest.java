@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.feedberg.testing.Rss;
 import java.nio.file.Path;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -73,9 +74,25 @@ class ChangingCommandsTest {
     assertDraftFits("stock", "stock.csv");
   }
 
+  @Test
+  void draftProposesTypesButLeavesKeysAndCodesAsText() {
+    shell.write("stock.csv", "item,price,area\n1,2.50,007\n2,3,12\n");
+    shell.ok("ingest --name stock --key item @/stock.csv");
+
+    assertThat(shell.ok("schema contract stock").out())
+        .contains("item: {type: string", "area: {type: string", "price: {type: 'decimal(18,2)'");
+    assertThat(shell.ok("schema retype price double --dry-run").out())
+        .contains("from string to double", "2 values would be converted");
+  }
+
   private void assertDraftFits(String feed, String source) {
+    String draft = shell.ok("schema contract " + feed).out();
+    Pattern.compile("# first: feedberg (schema retype \\w+) '(.+)'")
+        .matcher(draft)
+        .results()
+        .forEach(step -> shell.ok(step.group(1) + " " + step.group(2).replace(" ", "")));
     String rows = shell.ok("entries --json").out();
-    shell.write("terms.yaml", shell.ok("schema contract " + feed).out());
+    shell.write("terms.yaml", draft);
     shell.write(
         "feeds.yaml",
         "feeds: [{name: %s, source: %s, contract: terms.yaml}]".formatted(feed, source));

@@ -3,7 +3,6 @@ package io.feedberg.config;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
-import org.apache.iceberg.types.Type;
 import org.jspecify.annotations.Nullable;
 
 /** What a feed has promised to deliver. */
@@ -37,7 +36,7 @@ public record Contract(
    */
   public record Term(
       String name,
-      Type.PrimitiveType type,
+      FieldType type,
       boolean required,
       double populated,
       List<String> aliases,

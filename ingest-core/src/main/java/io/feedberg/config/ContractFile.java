@@ -2,6 +2,7 @@ package io.feedberg.config;
 
 import java.nio.file.Path;
 import java.util.Collections;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,6 +50,17 @@ public final class ContractFile {
   }
 
   /** YAML that {@link #read} gives back as an equal contract. */
+  public static String render(Contract contract, Map<String, String> commentsByField) {
+    Iterator<Contract.Term> terms = contract.fields().iterator();
+    StringBuilder text = new StringBuilder();
+    for (String line : render(contract).lines().toList()) {
+      boolean startsTerm = terms.hasNext() && line.matches("  [^ :].*");
+      String comment = startsTerm ? commentsByField.get(terms.next().name()) : null;
+      text.append(line).append(comment == null ? "" : "  # " + comment).append('\n');
+    }
+    return text.toString();
+  }
+
   public static String render(Contract contract) {
     Map<String, Object> fields = new LinkedHashMap<>();
     contract.fields().forEach(term -> fields.put(term.name(), settingsOf(term)));

@@ -5,8 +5,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.apache.iceberg.types.Type;
-import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a contract's {@code fields}, and checks that each has its own names and its own column. */
@@ -34,11 +32,11 @@ final class ContractTerms {
 
   private static Contract.Term term(Yaml field) {
     if (field.isScalar()) {
-      Type.PrimitiveType type = type(field.isNull() ? null : field);
+      FieldType type = type(field.isNull() ? null : field);
       return new Contract.Term(field.key(), type, false, 0, List.of(), null);
     }
     // The type comes first, since an unquoted decimal(12,2) leaves a stray key behind.
-    Type.PrimitiveType type = type(field.entries().get("type"));
+    FieldType type = type(field.entries().get("type"));
     Map<String, Yaml> settings = field.settings(KEYS);
     return new Contract.Term(
         field.key(),
@@ -49,8 +47,8 @@ final class ContractTerms {
         settings.containsKey("column") ? settings.get("column").as(ContractTerms::column) : null);
   }
 
-  private static Type.PrimitiveType type(@Nullable Yaml yaml) {
-    return yaml == null ? Types.StringType.get() : yaml.as(ContractTypes::parse);
+  private static FieldType type(@Nullable Yaml yaml) {
+    return yaml == null ? FieldType.string() : yaml.as(ContractTypes::parse);
   }
 
   private static double share(String text) {
@@ -88,7 +86,7 @@ final class ContractTerms {
 
   private void claimColumn(Contract.Term term, Yaml field) {
     String column = term.column() == null ? Names.of(term.name()) : term.column();
-    if (KEY_COLUMNS.contains(column) && !term.type().equals(Types.StringType.get())) {
+    if (KEY_COLUMNS.contains(column) && !term.type().equals(FieldType.string())) {
       throw field.error(
           "the table's %s column is a string; to store %s as %s, give it another `column`"
               .formatted(column, term.name(), term.type()));

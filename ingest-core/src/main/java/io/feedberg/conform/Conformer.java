@@ -24,6 +24,7 @@ public final class Conformer {
   private final Identity identity;
   private final @Nullable ContractCheck contract;
   private final RowMaker rows;
+  private final NestedCells nested;
   private final FieldCounter counter;
   private final List<Field> fields;
   private final Set<Field> listed = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -41,13 +42,15 @@ public final class Conformer {
     resolver = new FieldResolver(document, feed);
     identity = new Identity(resolver, feed);
     contract = feed.contract() == null ? null : new ContractCheck(feed.contract(), resolver);
+    nested = new NestedCells(resolver);
     rows =
         new RowMaker(
             resolver,
             identity,
             contract,
             new DeleteMarker(
-                resolver.kind.isPosts() ? Map.of() : feed.changes().deleteWhen(), resolver));
+                resolver.kind.isPosts() ? Map.of() : feed.changes().deleteWhen(), resolver),
+            nested);
     counter = new FieldCounter(resolver);
     fields = new ArrayList<>(rows.headerFields());
   }
@@ -82,7 +85,11 @@ public final class Conformer {
 
   private void take(Entry entry) {
     entries++;
+    resolver.meet(entry);
     counter.count(entry);
+    if (resolver.declaresTypes()) {
+      nested.declare(entry);
+    }
     try {
       keep(rows.make(entry));
     } catch (BadEntry bad) {
@@ -103,7 +110,7 @@ public final class Conformer {
     }
     if (resolver.kind != DocumentSchema.Kind.PATCHES) {
       for (Row.Cell cell : row.cells()) {
-        if (listed.add(cell.field())) {
+        if (cell.field().placement() != Field.Placement.NESTED && listed.add(cell.field())) {
           fields.add(cell.field());
         }
       }
@@ -145,14 +152,19 @@ public final class Conformer {
   }
 
   private Conformed result() {
+    if (entries == 0 && resolver.declaresTypes()) {
+      // Only its rows tell which of a Parquet file's columns are lists.
+      fields.removeIf(field -> field.placement() == Field.Placement.DISCOVERED);
+    }
     DocumentSchema schema =
         new DocumentSchema(
             resolver.kind,
-            List.copyOf(fields),
+            nested.complete(fields),
             role(resolver.roles.published),
             resolver.kind.isPosts()
                 ? DocumentSchema.DateRole.IGNORED
-                : role(resolver.roles.updated));
+                : role(resolver.roles.updated),
+            Notation.of(feed, resolver.usualDecimalMark, counter.examples()));
     FieldCounts counts = counter.counts();
     List<String> notes = new ArrayList<>(rows.notes());
     if (counts.entries() > 0) {

@@ -6,8 +6,8 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Holds one document to what its contract says of the presence of fields and entries. */
@@ -54,12 +54,13 @@ final class ContractCheck {
     checkNewFields("the header");
   }
 
-  void checkEntry(String position, Map<FieldMapping, List<String>> values) throws BadEntry {
+  void checkEntry(String position, Predicate<FieldMapping> hasValue) throws BadEntry {
     checkNewFields(position);
     entries++;
     Promise broken = null;
     for (Promise promise : promises) {
-      if (values.containsKey(resolver.named(promise.name))) {
+      FieldMapping mapping = resolver.named(promise.name);
+      if (mapping != null && hasValue.test(mapping)) {
         promise.filled++;
         continue;
       }

@@ -7,8 +7,10 @@ import java.util.List;
  * What all rows of one document have in common.
  *
  * @param fields every field that a row has a cell for, in order of appearance
+ * @param notation how to read its text into a column that has been retyped
  */
-public record DocumentSchema(Kind kind, List<Field> fields, DateRole published, DateRole updated)
+public record DocumentSchema(
+    Kind kind, List<Field> fields, DateRole published, DateRole updated, Notation notation)
     implements Serializable {
 
   /** What one of a row's two dates does to a stored row. */

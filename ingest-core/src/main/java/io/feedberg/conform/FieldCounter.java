@@ -1,6 +1,8 @@
 package io.feedberg.conform;
 
 import io.feedberg.parse.Entry;
+import io.feedberg.parse.Nested;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -19,7 +21,10 @@ final class FieldCounter {
   /** The form of a field's first values is looked at, and then of one in so many. */
   private static final int SAMPLE = 32;
 
+  private static final int LONGEST_EXAMPLE = 40;
+
   private final FieldResolver resolver;
+  private final Map<String, List<String>> covering = new HashMap<>();
   private final Map<String, Tally> byName = new LinkedHashMap<>();
   private final Map<String, Tally> byKey = new HashMap<>();
   private final NavigableSet<Integer> marks = new TreeSet<>();
@@ -27,8 +32,10 @@ final class FieldCounter {
 
   private static final class Tally {
     final Map<ValueKind, Integer> forms = new EnumMap<>(ValueKind.class);
+    final Examples examples = new Examples();
     long filled;
     long lastEntry;
+    boolean wasArray;
   }
 
   FieldCounter(FieldResolver resolver) {
@@ -46,11 +53,44 @@ final class FieldCounter {
       Tally tally = tally(field.getKey());
       if (!field.getValue().isEmpty() && tally.lastEntry != entries) {
         tally.lastEntry = entries;
-        if (++tally.filled <= SAMPLE || tally.filled % SAMPLE == 0) {
-          tally.forms.merge(ValueKind.of(field.getValue()), 1, Integer::sum);
+        boolean isArray = isInArray(field.getKey(), entry);
+        if (++tally.filled <= SAMPLE || tally.filled % SAMPLE == 0 || isArray != tally.wasArray) {
+          tally.wasArray = isArray;
+          tally.forms.merge(
+              isArray ? ValueKind.ARRAY : ValueKind.of(field.getValue()), 1, Integer::sum);
+          if (field.getValue().get(0).length() <= LONGEST_EXAMPLE) {
+            tally.examples.add(field.getValue().get(0));
+          }
         }
       }
     }
+  }
+
+  private boolean isInArray(String key, Entry entry) {
+    if (!entry.nested().isEmpty()) {
+      for (String outer : covering.computeIfAbsent(key, Nested::keysCovering)) {
+        Nested nested = entry.nested().get(outer);
+        if (nested != null && nested.kind() == Nested.Kind.ARRAY) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  /** By key. An array has those of its members. */
+  Map<String, List<String>> examples() {
+    Map<String, List<String>> examples = new HashMap<>();
+    byKey.forEach(
+        (key, tally) -> {
+          for (String example : tally.examples.values()) {
+            Nested.keysCovering(key)
+                .forEach(
+                    outer ->
+                        examples.computeIfAbsent(outer, absent -> new ArrayList<>()).add(example));
+          }
+        });
+    return examples;
   }
 
   /** Keeps the lowest hashes, so that two documents sample the same ids in any order. */

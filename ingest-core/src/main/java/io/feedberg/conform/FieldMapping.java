@@ -1,7 +1,7 @@
 package io.feedberg.conform;
 
 import io.feedberg.config.Contract;
-import org.apache.iceberg.types.Type;
+import io.feedberg.config.FieldType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,7 +35,7 @@ final class FieldMapping {
     this.ignored = ignored;
   }
 
-  Type.@Nullable PrimitiveType promisedType() {
+  @Nullable FieldType promisedType() {
     return term == null ? null : term.type();
   }
 }

@@ -3,13 +3,17 @@ package io.feedberg.conform;
 import io.feedberg.config.Contract;
 import io.feedberg.config.Feed;
 import io.feedberg.config.FeedException;
+import io.feedberg.config.FieldType;
 import io.feedberg.config.Limits;
 import io.feedberg.config.Names;
 import io.feedberg.conform.Field.Placement;
 import io.feedberg.parse.Document;
 import io.feedberg.parse.Entry;
+import io.feedberg.parse.Nested;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,13 +55,17 @@ final class FieldResolver {
   final FieldRoles roles;
   final List<String> header;
 
+  final Feed feed;
+  final @Nullable Character usualDecimalMark;
+
   private final Document.Entries document;
-  private final Feed feed;
   private final Map<String, Type.PrimitiveType> types;
   private final Map<String, String> headings;
-  private final @Nullable Character usualDecimalMark;
+
   private final Map<String, Source> sources = new LinkedHashMap<>();
   private final Map<String, FieldMapping> named = new HashMap<>();
+
+  private final Set<String> takenWhole = new HashSet<>();
   private boolean surveyed;
 
   FieldResolver(Document.Entries document, Feed feed) {
@@ -77,7 +85,30 @@ final class FieldResolver {
       kind = feed.key().isEmpty() ? DocumentSchema.Kind.POSTS : DocumentSchema.Kind.KEYED_POSTS;
     }
     roles = new FieldRoles(feed, kind);
+    if (declaresTypes()) {
+      header.forEach(
+          key ->
+              Nested.keysCovering(key).stream()
+                  .filter(outer -> key.startsWith(outer + "."))
+                  .forEach(this::meet));
+    }
     header.forEach(this::source);
+  }
+
+  /**
+   * Notes the entry's nested values, which must come before their flattened fields are resolved.
+   */
+  void meet(Entry entry) {
+    if (feed.contract() != null) {
+      entry.nested().keySet().forEach(this::meet);
+    }
+  }
+
+  private void meet(String key) {
+    if (!takenWhole.contains(key) && isTakenWhole(key)) {
+      takenWhole.add(key);
+      source(key);
+    }
   }
 
   Source source(String key) {
@@ -90,6 +121,51 @@ final class FieldResolver {
       sources.put(key, source);
     }
     return source;
+  }
+
+  /** Whether a contract's nested or {@code json} field takes the value at this key whole. */
+  boolean isTakenWhole(String key) {
+    Contract.Term term = roles.term(roles.resolve(key));
+    return term != null && term.type().takesWhole();
+  }
+
+  /** The field for an array as a whole; null where a setting or the contract wants it flattened. */
+  @Nullable Field wholeField(String key) {
+    String name = roles.resolve(key);
+    boolean isFlattened =
+        roles.isConsumed(name)
+            || roles.term(name) != null
+            || (feed.contract() != null && feed.contract().newFields() == Contract.NewFields.EXTRA)
+            || isWithinTerm(key);
+    if (isFlattened) {
+      return null;
+    }
+    boolean isReserved =
+        RESERVED.contains(name) || STANDARD.contains(name) || roles.isContractColumn(name);
+    return new Field(
+        key,
+        isReserved ? aside(name) : name,
+        null,
+        Placement.NESTED,
+        !roles.ignored.contains(name));
+  }
+
+  /** Whether the contract names a flattened member of the value at this key. */
+  boolean hasTermWithin(String key) {
+    return feed.contract() != null
+        && sources.entrySet().stream()
+            .anyMatch(
+                source ->
+                    source.getValue().mapping().term != null
+                        && Nested.keysCovering(source.getKey()).contains(key));
+  }
+
+  private boolean isWithinTerm(String key) {
+    return !takenWhole.isEmpty() && !Collections.disjoint(Nested.keysCovering(key), takenWhole);
+  }
+
+  boolean declaresTypes() {
+    return !types.isEmpty();
   }
 
   /** The keys met so far. */
@@ -105,6 +181,7 @@ final class FieldResolver {
   /** Whether neither the contract, a setting nor the feed's format accounts for the field. */
   boolean isUnforeseen(FieldMapping mapping) {
     return mapping.term == null
+        && mapping.field != null
         && !roles.isConsumed(mapping.name)
         && !roles.key.contains(mapping.name)
         && !roles.markers.contains(mapping.name)
@@ -129,8 +206,15 @@ final class FieldResolver {
             || roles.isConsumed(name)
             || roles.markers.contains(name)
             || roles.key.contains(name);
-    FieldMapping mapping =
-        shared ? named.computeIfAbsent(name, n -> newMapping(key, n)) : newMapping(key, name);
+    FieldMapping mapping;
+    if (shared) {
+      mapping = named.computeIfAbsent(name, n -> newMapping(key, n));
+    } else if (isWithinTerm(key)) {
+      // The contract's field has these values.
+      mapping = new FieldMapping(name, null, null, null, false);
+    } else {
+      mapping = newMapping(key, name);
+    }
     return new Source(own, mapping, spare(key, own, mapping), types.get(key), roles.spellsKey(key));
   }
 
@@ -154,7 +238,7 @@ final class FieldResolver {
       column = aside(column);
     }
     // An alias is the same field under whatever heading.
-    String heading = key.equals(name) ? headings.get(key) : null;
+    Field.Heading heading = key.equals(name) ? heading(key) : null;
     return new Field(column, column, term.type(), Placement.CONTRACTED, isHashed(name), heading);
   }
 
@@ -173,10 +257,15 @@ final class FieldResolver {
     return new Field(
         taken ? aside(key) : key,
         taken || RESERVED.contains(name) ? aside(name) : name,
-        types.get(key),
+        types.containsKey(key) ? new FieldType.Primitive(types.get(key)) : null,
         extra ? Placement.EXTRA : Placement.DISCOVERED,
         isHashed(name),
-        headings.get(key));
+        heading(key));
+  }
+
+  private Field.@Nullable Heading heading(String key) {
+    String text = headings.get(key);
+    return text == null ? null : new Field.Heading(text, roles.key.isEmpty());
   }
 
   private FieldMapping spare(String key, String own, FieldMapping mapping) {
@@ -215,7 +304,16 @@ final class FieldResolver {
     document.scan(
         entry -> {
           if (entry.fault() == null) {
+            meet(entry);
             entry.fields().forEach(this::witness);
+            entry
+                .nested()
+                .forEach(
+                    (key, nested) -> {
+                      if (isTakenWhole(key)) {
+                        witnessTree(source(key).mapping(), nested.value());
+                      }
+                    });
           }
           return true;
         });
@@ -223,12 +321,20 @@ final class FieldResolver {
 
   private void witness(String key, List<String> values) {
     FieldMapping mapping = source(key).mapping();
-    Type type = mapping.promisedType();
-    boolean plainText = type != null && type.typeId() == Type.TypeID.STRING;
-    if (mapping.reader != null && (!plainText || roles.isDate(mapping.name))) {
+    FieldType type = mapping.promisedType();
+    if (type != null && type.isNested()) {
+      values.forEach(value -> witnessTree(mapping, JsonTrees.readIfNested(value)));
+    } else if (mapping.reader != null
+        && (!FieldType.string().equals(type) || roles.isDate(mapping.name))) {
       for (String value : values) {
-        mapping.reader.witness(type, value);
+        mapping.reader.witness(type == null ? null : type.stored(), value);
       }
+    }
+  }
+
+  private static void witnessTree(FieldMapping mapping, @Nullable Object tree) {
+    if (mapping.reader != null && mapping.term != null) {
+      TreeReader.witness(mapping.reader, mapping.term.type(), tree);
     }
   }
 }

@@ -28,6 +28,14 @@ public record Row(
     return published != null ? published : updated;
   }
 
-  /** One field's values: in canonical text where it is typed, and none where it is empty. */
-  public record Cell(Field field, List<String> values) {}
+  /**
+   * One field's values: in canonical text where it is typed, and none where it is empty.
+   *
+   * @param layout for an array, what its flattened fields leave unsaid. It is hashed in its place.
+   */
+  public record Cell(Field field, List<String> values, @Nullable String layout) {
+    public Cell(Field field, List<String> values) {
+      this(field, values, null);
+    }
+  }
 }

@@ -1,8 +1,9 @@
 package io.feedberg.conform;
 
+import io.feedberg.config.FieldType;
 import io.feedberg.conform.FieldResolver.Source;
 import io.feedberg.parse.Entry;
-import io.feedberg.parse.Placeholders;
+import io.feedberg.parse.PlainText;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -11,7 +12,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.apache.iceberg.types.Type;
 import org.jspecify.annotations.Nullable;
 
 /** Turns one entry into one row. */
@@ -20,6 +20,8 @@ final class RowMaker {
   private final Identity identity;
   private final DeleteMarker marker;
   private final @Nullable ContractCheck contract;
+  private final NestedCells nested;
+  private final Field plainText;
   private final Set<FieldMapping> headerMappings;
   private final Map<String, UnreadDates> unreadDates = new LinkedHashMap<>();
 
@@ -29,7 +31,18 @@ final class RowMaker {
       FieldResolver resolver,
       Identity identity,
       @Nullable ContractCheck contract,
-      DeleteMarker marker) {
+      DeleteMarker marker,
+      NestedCells nested) {
+    this.nested = nested;
+    // It changes with the HTML, so it is hashed only if that is.
+    plainText =
+        new Field(
+            "#plain_text",
+            "text",
+            null,
+            Field.Placement.DISCOVERED,
+            !resolver.roles.ignored.contains(Entry.CONTENT)
+                && !resolver.roles.ignored.contains(Entry.SUMMARY));
     this.marker = marker;
     this.resolver = resolver;
     this.identity = identity;
@@ -44,8 +57,7 @@ final class RowMaker {
   private static Set<FieldMapping> headerMappings(FieldResolver resolver) {
     Map<FieldMapping, Source> met = new HashMap<>();
     Set<FieldMapping> mappings = new LinkedHashSet<>();
-    for (String key : resolver.header) {
-      Source source = resolver.source(key);
+    for (Source source : resolver.sources()) {
       FieldMapping mapping = source.mapping();
       if (mapping.field != null) {
         mappings.add(mapping);
@@ -73,8 +85,11 @@ final class RowMaker {
     if (marker.isOn(values)) {
       return deletion(entry, values, origins);
     }
+    Map<FieldMapping, List<String>> wholes =
+        contract == null ? Map.of() : nested.typed(entry, values);
     if (contract != null) {
-      contract.checkEntry(entry.position(), values);
+      contract.checkEntry(
+          entry.position(), mapping -> values.containsKey(mapping) || wholes.containsKey(mapping));
     }
     FieldMapping publishedField = resolver.named(resolver.roles.published);
     FieldMapping updatedField = resolver.named(resolver.roles.updated);
@@ -84,6 +99,7 @@ final class RowMaker {
       type(values, origins, entry.position());
     }
     String id = identity.of(entry, values);
+    values.putAll(wholes);
     Instant published = date(origins.get(publishedField), publishedTexts, entry, values);
     Instant updated =
         resolver.roles.updated.equals(resolver.roles.published)
@@ -100,8 +116,21 @@ final class RowMaker {
         updated,
         categories,
         entry.enclosures(),
-        cells(values),
+        cells(entry, values),
         false);
+  }
+
+  private List<Row.Cell> cells(Entry entry, Map<FieldMapping, List<String>> values) {
+    List<Row.Cell> cells = cells(values);
+    if (!entry.nested().isEmpty()) {
+      cells.addAll(0, nested.of(entry));
+    }
+    if (resolver.kind.isPosts() && resolver.feed.plainText()) {
+      String html = entry.first(entry.first(Entry.CONTENT) == null ? Entry.SUMMARY : Entry.CONTENT);
+      String text = html == null ? "" : PlainText.of(html);
+      cells.add(new Row.Cell(plainText, text.isEmpty() ? List.of() : List.of(text)));
+    }
+    return cells;
   }
 
   /** A marker needs only its key, and its time. The contract is about rows that exist. */
@@ -175,35 +204,28 @@ final class RowMaker {
       throws BadEntry {
     for (Map.Entry<FieldMapping, List<String>> value : values.entrySet()) {
       Source source = origins.get(value.getKey());
-      Type.PrimitiveType type = value.getKey().promisedType();
+      FieldType type = value.getKey().promisedType();
       ValueReader reader = value.getKey().reader;
-      if (source == null || reader == null || type == null) {
+      if (source == null || reader == null || type == null || type.takesWhole()) {
         continue;
       }
-      boolean plainNumber = ValueReader.isNumeric(source.declared()) && ValueReader.isNumeric(type);
+      boolean plainNumber =
+          ValueReader.isNumeric(source.declared())
+              && type instanceof FieldType.Primitive
+              && ValueReader.isNumeric(type.stored());
       List<String> typed = new ArrayList<>(value.getValue().size());
       for (String text : value.getValue()) {
         String canonical =
-            plainNumber ? ValueReader.number(type, text) : reader.canonical(type, text, position);
+            plainNumber
+                ? ValueReader.number(type.stored().asPrimitiveType(), text)
+                : reader.canonical(type, text, position);
         if (canonical == null) {
-          throw new BadEntry(
-              source.name()
-                  + " is "
-                  + JsonText.excerpt(text)
-                  + ", but the contract expects "
-                  + type
-                  + nullAdvice(text));
+          throw BadEntry.of(source.name(), new Misfit("", text, type));
         }
         typed.add(canonical);
       }
       value.setValue(typed);
     }
-  }
-
-  private static String nullAdvice(String text) {
-    return Placeholders.isUsual(text)
-        ? "; if that stands for no value, set `null_values: [" + JsonText.excerpt(text) + "]`"
-        : "";
   }
 
   /** The first readable value. Text that the instant does not stand for goes to the spare slot. */

@@ -10,7 +10,9 @@ public enum ValueKind {
   DATE("dates"),
   URL("URLs"),
   BOOLEAN("booleans"),
-  REPEATED("lists");
+  REPEATED("lists"),
+  /** Written as a list, however many values it has. */
+  ARRAY("lists");
 
   private static final int LONGEST_NUMBER = 40;
 

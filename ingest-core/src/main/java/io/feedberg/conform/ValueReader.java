@@ -1,6 +1,7 @@
 package io.feedberg.conform;
 
 import io.feedberg.config.Feed;
+import io.feedberg.config.FieldType;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalTime;
@@ -51,6 +52,13 @@ final class ValueReader {
   @Nullable Instant publication(String text, String position) {
     WrittenDate written = dates.read(text, position);
     return written == null ? null : written.publication(home);
+  }
+
+  /** For any type that is not taken whole. */
+  @Nullable String canonical(FieldType type, String raw, String position) {
+    return type == FieldType.Logical.DURATION
+        ? Durations.seconds(raw.strip())
+        : canonical(type.stored().asPrimitiveType(), raw, position);
   }
 
   /** Returns the canonical text, or null where the value is not of the type. */

@@ -3,6 +3,7 @@ package io.feedberg.drift;
 import io.feedberg.conform.FieldCounts;
 import io.feedberg.conform.FieldCounts.Count;
 import io.feedberg.conform.Resemblance;
+import io.feedberg.conform.ValueKind;
 import io.feedberg.drift.FieldHistory.Presence;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Compares one document's fields with what has been usual for its feed. */
 final class DriftSearch {
@@ -106,12 +108,11 @@ final class DriftSearch {
     if (count.filled() == 0) {
       return new FieldHistory(presence, filled, history.form(), history.formed());
     }
-    boolean reshaped = isReshaped(history, count);
-    if (reshaped) {
-      String detail = "held " + history.form().plural + ", now " + count.commonest().plural;
-      report(name, Drift.Kind.RESHAPED, detail);
+    ValueKind form = newForm(history, count);
+    if (form != null && !form.plural.equals(history.form().plural)) {
+      report(name, Drift.Kind.RESHAPED, "held " + history.form().plural + ", now " + form.plural);
     }
-    if (reshaped || history.formed().share() == 0) {
+    if (form != null || history.formed().share() == 0) {
       return new FieldHistory(presence, filled, restarted.form(), restarted.formed());
     }
     Rate formed = history.formed().plus(count.of(history.form()), count.sampled(), fresh);
@@ -122,6 +123,20 @@ final class DriftSearch {
   private boolean isEmptied(FieldHistory history, Count count) {
     return (sameEntries && history.filled().isAlways() && count.filled() == 0)
         || history.filled().collapses(count.filled(), counts.entries(), fresh);
+  }
+
+  /**
+   * Null for none. Chance makes no array of a scalar, nor the reverse, so one such value counts.
+   */
+  private @Nullable ValueKind newForm(FieldHistory history, Count count) {
+    ValueKind flipped =
+        history.formed().share() < 1
+            ? null
+            : count.forms().keySet().stream()
+                .filter(form -> (form == ValueKind.ARRAY) != (history.form() == ValueKind.ARRAY))
+                .findFirst()
+                .orElse(null);
+    return flipped == null && isReshaped(history, count) ? count.commonest() : flipped;
   }
 
   private boolean isReshaped(FieldHistory history, Count count) {

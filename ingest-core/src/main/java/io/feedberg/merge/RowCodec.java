@@ -48,8 +48,10 @@ final class RowCodec {
       Slot slot = slotOf(cell.field());
       int cellStart = bodies.putInt(slot.position).size();
       bodies.putLong(slot.nameHash).putTexts(cell.values());
-      if (cell.field().hashed()) {
+      if (cell.field().hashed() && cell.field().placement() != Field.Placement.NESTED) {
         hash = hash.plus(bodies.digestFrom(cellStart));
+      } else if (cell.field().hashed() && cell.layout() != null) {
+        hash = hash.plus(cellHash(cell.field().name(), cell.layout()));
       }
       link = valueOf(cell, Entry.LINK, link);
       title = valueOf(cell, Entry.TITLE, title);
@@ -89,7 +91,7 @@ final class RowCodec {
   }
 
   private static @Nullable String valueOf(Row.Cell cell, String key, @Nullable String otherwise) {
-    return cell.field().key().equals(key) && !cell.values().isEmpty()
+    return cell.field().key().equals(key) && !cell.field().holdsTree() && !cell.values().isEmpty()
         ? cell.values().get(0)
         : otherwise;
   }

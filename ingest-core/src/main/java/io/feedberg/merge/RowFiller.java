@@ -1,15 +1,19 @@
 package io.feedberg.merge;
 
+import io.feedberg.config.FieldType;
+import io.feedberg.conform.ColumnValue;
 import io.feedberg.conform.Field;
 import io.feedberg.conform.Row;
 import io.feedberg.conform.Values;
 import io.feedberg.parse.Enclosure;
+import io.feedberg.parse.Nested;
 import io.feedberg.table.Column;
 import io.feedberg.table.Columns;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -82,32 +86,59 @@ final class RowFiller {
           values.published() != null ? utc(values.published()) : columns.get(row, Column.UPDATED));
     }
     Map<Object, Object> extra = isWhole ? new LinkedHashMap<>() : extra(row);
+    Map<String, Integer> arrays = new HashMap<>();
     for (Row.Cell cell : values.cells()) {
-      place(cell, document, row, extra);
+      Field field = cell.field();
+      int position = columns.position(field);
+      if (field.placement() == Field.Placement.NESTED) {
+        if (position != Columns.NONE) {
+          arrays.put(field.key(), position);
+          place(cell, position, document, row, extra);
+        }
+      } else if (!isInArray(field, position, arrays)) {
+        place(cell, position, document, row, extra);
+      }
     }
     columns.set(row, Column._EXTRA, extra.isEmpty() ? null : extra);
     return row;
   }
 
-  /** The column takes the first value if it fits, and {@code _extra} all of them if any is left. */
+  /** Whether a nested column has taken the field's values, and it has no column of its own. */
+  private static boolean isInArray(Field field, int position, Map<String, Integer> arrays) {
+    return !arrays.isEmpty()
+        && field.placement() == Field.Placement.DISCOVERED
+        && (position == Columns.NONE || arrays.containsValue(position))
+        && Nested.keysCovering(field.key()).stream().anyMatch(arrays::containsKey);
+  }
+
+  /** The column takes what fits, and {@code _extra} all the values if anything is left. */
   private void place(
-      Row.Cell cell, SourceDocument document, Record row, Map<Object, Object> extra) {
+      Row.Cell cell, int position, SourceDocument document, Record row, Map<Object, Object> extra) {
     List<String> values = cell.values();
-    int position = columns.position(cell.field());
-    Object first = null;
+    boolean isWhole = values.isEmpty();
     if (position != Columns.NONE) {
       Type type = columns.at(position).type();
-      if (document.hasPosts()
-          && isProse(position)
-          && values instanceof Bytes.Texts texts
-          && !texts.isEmpty()) {
-        first = prose.apply(texts.utf8(0));
-      } else if (!values.isEmpty() && type.isPrimitiveType()) {
-        first = Values.read(type.asPrimitiveType(), values.get(0));
+      FieldType retyped = columns.retyped(position);
+      if (values.isEmpty()) {
+        row.set(position, null);
+      } else if (type.isNestedType() || retyped != null) {
+        ColumnValue value =
+            CellValues.valueOf(cell, columns, position, document.schema().notation());
+        row.set(position, value == null ? null : value.value());
+        isWhole =
+            value != null
+                && value.isWhole()
+                && (values.size() == 1 || type.isNestedType() || retyped == FieldType.Logical.JSON);
+      } else {
+        Object first =
+            document.hasPosts() && isProse(position) && values instanceof Bytes.Texts texts
+                ? prose.apply(texts.utf8(0))
+                : Values.read(type.asPrimitiveType(), values.get(0));
+        row.set(position, first);
+        isWhole = first != null && values.size() == 1;
       }
-      row.set(position, first);
     }
-    if (values.size() > (first == null ? 0 : 1)) {
+    if (!isWhole) {
       extra.put(extraKey(cell.field(), document), values);
     } else if (document.hasPatches() && !extra.isEmpty()) {
       extra.remove(extraKey(cell.field(), document));

@@ -69,6 +69,7 @@ final class StatedColumns {
   static Set<String> sharedNames(SourceDocument document) {
     Set<String> names = new HashSet<>();
     return document.fields().stream()
+        .filter(field -> field.placement() != Field.Placement.NESTED)
         .distinct()
         .map(Field::name)
         .filter(name -> !names.add(name))

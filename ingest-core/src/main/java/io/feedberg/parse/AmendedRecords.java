@@ -54,7 +54,7 @@ record AmendedRecords(Document.Records records, Map<String, String> folders, Set
                   ? values
                   : values.stream().filter(value -> !nulls.contains(value)).toList());
     }
-    return new Entry(entry.position(), fields, entry.enclosures(), entry.fault());
+    return new Entry(entry.position(), fields, entry.nested(), entry.enclosures(), entry.fault());
   }
 
   @Override

@@ -13,11 +13,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param position where a person finds it: {@code row 12}, {@code line 3} or {@code entry 5}
  * @param fields each field's values, in document order; no values for an empty cell or a null
+ * @param nested its arrays and objects by key, but for those within an array
  * @param fault why the entry cannot be loaded, if so; its fields then hold what could be read
  */
 public record Entry(
     String position,
     Map<String, List<String>> fields,
+    Map<String, Nested> nested,
     List<Enclosure> enclosures,
     @Nullable String fault) {
   public static final String GUID = "guid";
@@ -29,6 +31,15 @@ public record Entry(
   public static final String CATEGORIES = "categories";
   public static final String PUBLISHED = "published";
   public static final String UPDATED = "updated";
+
+  /** An entry with nothing nested. */
+  public Entry(
+      String position,
+      Map<String, List<String>> fields,
+      List<Enclosure> enclosures,
+      @Nullable String fault) {
+    this(position, fields, Map.of(), enclosures, fault);
+  }
 
   public @Nullable String first(String key) {
     List<String> values = fields.get(key);

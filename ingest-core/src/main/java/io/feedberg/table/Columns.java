@@ -1,10 +1,10 @@
 package io.feedberg.table;
 
+import io.feedberg.config.FieldType;
 import io.feedberg.conform.Field;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.EnumMap;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.Schema;
@@ -22,8 +22,7 @@ public final class Columns implements Serializable {
   private final Map<Column, Integer> fixed = new EnumMap<>(Column.class);
   private final @Nullable Column[] fixedAt;
   private final @Nullable ColumnMapping[] mappings;
-  private final Map<String, Integer> byField = new HashMap<>();
-  private final Map<String, Integer> byName = new HashMap<>();
+  private final FieldIndex index;
 
   public Columns(Table table) {
     this(table, table.schema());
@@ -35,13 +34,7 @@ public final class Columns implements Serializable {
     List<Types.NestedField> all = schema.columns();
     mappings = new ColumnMapping[all.size()];
     for (int position = 0; position < all.size(); position++) {
-      ColumnMapping mapping = ColumnMapping.of(table.properties(), all.get(position).fieldId());
-      mappings[position] = mapping;
-      byName.putIfAbsent(all.get(position).name(), position);
-      if (mapping != null) {
-        byField.put(mapping.field(), position);
-        byName.put(mapping.name(), position);
-      }
+      mappings[position] = ColumnMapping.of(table.properties(), all.get(position).fieldId());
     }
     fixedAt = new Column[all.size()];
 
@@ -50,11 +43,8 @@ public final class Columns implements Serializable {
       Column column = found.getKey();
       fixed.put(column, all.indexOf(found.getValue()));
       fixedAt[position(column)] = column;
-      if (column.isText()) {
-        byField.put(column.originalName(), position(column));
-        byName.put(column.originalName(), position(column));
-      }
     }
+    index = FieldIndex.of(this);
   }
 
   public Schema schema() {
@@ -115,15 +105,17 @@ public final class Columns implements Serializable {
    * A contract names its column, by its first or its present name. Other fields go by their key.
    */
   public int position(Field field) {
-    return switch (field.placement()) {
-      case CONTRACTED -> byName.getOrDefault(field.name(), NONE);
-      case DISCOVERED -> byField.getOrDefault(field.key(), NONE);
-      case EXTRA -> NONE;
-    };
+    return index.position(field);
   }
 
   public @Nullable ColumnMapping mapping(int position) {
     return mappings[position];
+  }
+
+  /** The type that {@code schema retype} gave the column, if any. */
+  public @Nullable FieldType retyped(int position) {
+    ColumnMapping mapping = mappings[position];
+    return mapping == null ? null : mapping.retyped();
   }
 
   public boolean isFixed(int position) {
@@ -137,6 +129,7 @@ public final class Columns implements Serializable {
 
   /** Whether a field may fill it: all but the key, the dates, the lists and the bookkeeping. */
   boolean isFillable(int position) {
-    return !isFixed(position) || byField.containsValue(position);
+    Column column = fixedAt[position];
+    return column == null || column.isText();
   }
 }

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * One difference between two schemas.
  *
  * @param schemaId the later schema
- * @param previous the name before a rename, or the type before a widening
+ * @param previous the name before a rename, or the type before it changed
  * @param feed the feed behind it; null where a person made it
  */
 public record SchemaChange(

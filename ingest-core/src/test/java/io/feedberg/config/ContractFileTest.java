@@ -29,9 +29,9 @@ class ContractFileTest {
   void whatIsLeftOutHasADefault() throws IOException {
     List<Term> terms =
         List.of(
-            new Term("a", Types.StringType.get(), false, 0, List.of(), null),
-            new Term("b", Types.LongType.get(), false, 0, List.of(), null),
-            new Term("c", Types.StringType.get(), true, 0.5, List.of("d"), null));
+            new Term("a", FieldType.of(Types.StringType.get()), false, 0, List.of(), null),
+            new Term("b", FieldType.of(Types.LongType.get()), false, 0, List.of(), null),
+            new Term("c", FieldType.of(Types.StringType.get()), true, 0.5, List.of("d"), null));
     assertThat(read("fields:\n a:\n b: BIGINT\n c: {required: true, populated: 50%, aliases: d}"))
         .isEqualTo(new Contract(1, NewFields.EVOLVE, BadEntries.FAIL, 0, terms, Map.of()));
   }
@@ -41,8 +41,15 @@ class ContractFileTest {
   void renderedContractReadsBackEqual(String name) throws IOException {
     List<Term> terms =
         List.of(
-            new Term(name, Types.DecimalType.of(12, 2), true, 0.0001, List.of("x, y"), "amount"),
-            new Term("at", Types.TimestampType.withZone(), false, 1, List.of(), null));
+            new Term(
+                name,
+                FieldType.of(Types.DecimalType.of(12, 2)),
+                true,
+                0.0001,
+                List.of("x, y"),
+                "amount"),
+            new Term(
+                "at", FieldType.of(Types.TimestampType.withZone()), false, 1, List.of(), null));
     Contract contract =
         new Contract(3, NewFields.EXTRA, BadEntries.REJECT, 5, terms, Map.of(2, name, 3, "true"));
     assertThat(read(ContractFile.render(contract))).isEqualTo(contract);

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.feedberg.config.Feed;
 import io.feedberg.config.FeedException;
+import io.feedberg.config.FieldType;
 import io.feedberg.config.Window;
 import io.feedberg.conform.Field.Placement;
 import io.feedberg.conform.Samples.Result;
@@ -148,7 +149,8 @@ class ConformerTest {
         new Samples.Records(file.header(), Map.of("n", Types.LongType.get()), file.entries());
 
     assertThat(conform(typed, feed()).fields())
-        .containsExactly(new Field("n", "n", Types.LongType.get(), Placement.DISCOVERED, true));
+        .containsExactly(
+            new Field("n", "n", FieldType.of(Types.LongType.get()), Placement.DISCOVERED, true));
   }
 
   @Test

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.feedberg.config.ContractFile;
 import io.feedberg.config.Feed;
 import io.feedberg.config.FeedsFile;
+import io.feedberg.config.FieldType;
 import io.feedberg.config.Window;
 import io.feedberg.conform.Field.Placement;
 import io.feedberg.conform.Samples.Result;
@@ -140,7 +141,12 @@ class ContractsTest {
     assertThat(result.ids()).containsExactly("7");
     assertThat(result.fields())
         .containsExactly(
-            new Field("customer", "customer", Types.LongType.get(), Placement.CONTRACTED, true));
+            new Field(
+                "customer",
+                "customer",
+                FieldType.of(Types.LongType.get()),
+                Placement.CONTRACTED,
+                true));
   }
 
   @Test

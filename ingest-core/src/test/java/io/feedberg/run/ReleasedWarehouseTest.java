@@ -2,12 +2,16 @@ package io.feedberg.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.feedberg.admin.Retype;
+import io.feedberg.config.Feed;
 import io.feedberg.config.FeedsFile;
+import io.feedberg.config.FieldType;
 import io.feedberg.merge.Counts;
 import io.feedberg.testing.Workbench;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.zip.ZipEntry;
@@ -108,6 +112,19 @@ class ReleasedWarehouseTest {
 
     assertThat(ingest().run().feeds())
         .anyMatch(feed -> String.valueOf(feed.error()).contains("`key`"));
+    assertThat(stock()).isEqualTo(STOCK);
+  }
+
+  @Test
+  void arraysGoOnFillingTheirFirstValueColumnsUntilTheyAreRetyped() {
+    bench.write("orders.jsonl", "{\"id\": 9, \"tags\": [\"a\", null, \"b\"]}\n");
+    assertThat(ingest().run().inserted()).isEqualTo(1);
+    assertThat(bench.show("id", "tags", "_extra")).contains("9|a|{tags=[a, b]}");
+
+    new Retype(bench.tables(), Clock.systemUTC(), name -> Feed.from("-").build())
+        .run("tags", FieldType.parse("list<string>"));
+
+    assertThat(bench.show("tags")).contains("[gift, rush]", "[a, b]");
     assertThat(stock()).isEqualTo(STOCK);
   }
 }

@@ -1,5 +1,6 @@
 package io.feedberg.cli.output;
 
+import io.feedberg.config.FieldType;
 import io.feedberg.drift.Drift;
 import io.feedberg.table.SchemaChange;
 import java.time.Duration;
@@ -11,7 +12,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 import org.apache.iceberg.types.Type;
-import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
 /** Values in words, for people. */
@@ -66,20 +66,7 @@ public final class Words {
   }
 
   public static String type(Type type) {
-    if (type.isListType()) {
-      return "list<" + type(type.asListType().elementType()) + ">";
-    } else if (type.isMapType()) {
-      return "map<"
-          + type(type.asMapType().keyType())
-          + ", "
-          + type(type.asMapType().valueType())
-          + ">";
-    }
-    return type.isStructType()
-        ? type.asStructType().fields().stream()
-            .map(Types.NestedField::name)
-            .collect(Collectors.joining(", ", "struct<", ">"))
-        : type.toString();
+    return FieldType.of(type).toString();
   }
 
   public static String change(SchemaChange change) {

@@ -1,10 +1,10 @@
 package io.feedberg.parse.posts;
 
+import io.feedberg.parse.PlainText;
 import io.feedberg.parse.posts.markup.References;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
-import org.jsoup.Jsoup;
 
 /** Turns titles into plain text. */
 final class Titles {
@@ -37,7 +37,7 @@ final class Titles {
   static String fromHtml(String html) {
     return html.indexOf('<') < 0 || html.length() > LONGEST_PARSED
         ? oneLine(References.decodeHtml(html))
-        : Jsoup.parseBodyFragment(html).text();
+        : PlainText.of(html);
   }
 
   /** RSS does not say whether a title is HTML. {@code The <dialog> element} is not. */

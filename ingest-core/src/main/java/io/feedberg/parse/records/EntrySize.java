@@ -11,6 +11,7 @@ final class EntrySize {
   static final int OVERHEAD = 16;
 
   private long chars;
+  private long nodes;
 
   /** Counts a value, and tells whether there is still room for it. */
   boolean admits(int length) {
@@ -18,7 +19,13 @@ final class EntrySize {
     return chars <= Limits.ENTRY_CHARS;
   }
 
+  /** Counts a part of a nested value, which takes memory even if it is null or empty. */
+  boolean admitsNode() {
+    nodes += OVERHEAD / 2;
+    return fault() == null;
+  }
+
   @Nullable String fault() {
-    return chars > Limits.ENTRY_CHARS ? TOO_LARGE : null;
+    return Math.max(chars, nodes) > Limits.ENTRY_CHARS ? TOO_LARGE : null;
   }
 }

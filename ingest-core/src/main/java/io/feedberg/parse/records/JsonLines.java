@@ -19,7 +19,7 @@ record JsonLines(Text text) implements Document.Records {
 
   @Override
   public void scan(Predicate<Entry> visitor) {
-    JsonFields fields = new JsonFields();
+    JsonFields fields = new JsonFields(text.feed());
     try (Reader reader = text.open()) {
       Lines lines = new Lines(reader);
       boolean wanted = true;

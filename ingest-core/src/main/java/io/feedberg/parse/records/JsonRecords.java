@@ -51,7 +51,7 @@ final class JsonRecords implements Document.Records {
   private final class Walk {
     private final JsonParser parser;
     private final Predicate<Entry> visitor;
-    private final JsonFields fields = new JsonFields();
+    private final JsonFields fields = new JsonFields(text.feed());
     private boolean foundItems;
     private long count;
 

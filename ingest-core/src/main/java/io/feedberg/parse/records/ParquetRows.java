@@ -1,14 +1,20 @@
 package io.feedberg.parse.records;
 
 import io.feedberg.config.FeedException;
+import io.feedberg.config.FieldType;
 import io.feedberg.config.Limits;
 import io.feedberg.config.Names;
 import io.feedberg.parse.Entry;
+import io.feedberg.parse.Nested;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
 import org.apache.iceberg.types.Type.PrimitiveType;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.io.api.Converter;
@@ -19,12 +25,19 @@ import org.apache.parquet.schema.GroupType;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.Type;
+import org.jspecify.annotations.Nullable;
 
-/** Assembles Parquet's rows as entries: each leaf column is a field, with its values in order. */
+/**
+ * Assembles Parquet's rows as entries: each leaf column is a field, with its values in order.
+ * Lists, maps and groups are also kept whole.
+ */
 final class ParquetRows extends RecordMaterializer<Entry> {
   private final List<String> names = new ArrayList<>();
   private final List<String> texts = new ArrayList<>();
   private final List<PrimitiveType> types = new ArrayList<>();
+  private final Map<String, FieldType> nestedTypes = new LinkedHashMap<>();
+  private final Map<String, Object> nestedValues = new HashMap<>();
+  private final Set<String> ambiguous = new HashSet<>();
   private final GroupConverter root;
   private final Header columns;
   private final ParquetExpansion expansion;
@@ -32,9 +45,26 @@ final class ParquetRows extends RecordMaterializer<Entry> {
   private EntrySize size = new EntrySize();
   private long number;
 
+  /** Where a column stands: how deep, and within how many lists and maps. */
+  private record Place(String key, int depth, int lists) {
+    Place member(String name) {
+      return new Place(depth == 0 ? name : key + "." + name, depth + 1, lists);
+    }
+
+    Place element() {
+      return new Place(key, depth + 1, lists + 1);
+    }
+  }
+
+  /** What reads a column, and the type of the values that it hands on. */
+  private record Reader(Converter converter, FieldType type) {}
+
   ParquetRows(MessageType schema, ParquetExpansion expansion) {
     this.expansion = expansion;
-    root = members(schema, "", 0);
+    root = members(schema, new Place("", 0, 0), row -> {}).converter().asGroupConverter();
+    nestedTypes
+        .keySet()
+        .removeIf(key -> !Collections.disjoint(Nested.keysCovering(key), ambiguous));
     columns = new Header(names, texts);
     values = noValues();
   }
@@ -62,7 +92,17 @@ final class ParquetRows extends RecordMaterializer<Entry> {
 
   @Override
   public Entry getCurrentRecord() {
-    Entry entry = new Entry("row " + ++number, columns.fields(values), List.of(), size.fault());
+    Map<String, Nested> nested = new LinkedHashMap<>();
+    nestedTypes.forEach(
+        (key, type) ->
+            nested.put(
+                key,
+                new Nested(
+                    type instanceof FieldType.Struct ? Nested.Kind.OBJECT : Nested.Kind.ARRAY,
+                    nestedValues.remove(key),
+                    type)));
+    Entry entry =
+        new Entry("row " + ++number, columns.fields(values), nested, List.of(), size.fault());
     values = noValues();
     size = new EntrySize();
     return entry;
@@ -72,36 +112,132 @@ final class ParquetRows extends RecordMaterializer<Entry> {
     return new ArrayList<>(Collections.nCopies(names.size(), List.of()));
   }
 
-  private Converter converter(Type type, String key, int depth) {
-    if (depth > Limits.NESTING) {
+  private Reader reader(Type type, Place place, Consumer<Object> parent) {
+    if (place.depth() > Limits.NESTING) {
       throw new FeedException("the columns nest more than " + Limits.NESTING + " deep");
     }
     if (type.isPrimitive()) {
       ParquetValues column = ParquetValues.of(type.asPrimitiveType());
-      names.add(key);
-      texts.add(depth == 1 ? type.getName() : "");
+      names.add(place.key());
+      texts.add(place.depth() == 1 ? type.getName() : "");
       types.add(column.type());
-      return new Leaf(names.size() - 1, column);
+      return new Reader(
+          new Leaf(names.size() - 1, column, parent), new FieldType.Primitive(column.type()));
     }
     GroupType group = type.asGroupType();
-    if (group.getLogicalTypeAnnotation() == null || !isWrapper(group)) {
-      return members(group, key + ".", depth);
+    Consumer<Object> sink =
+        place.lists() > 0 ? parent : parent.andThen(value -> nestedValues.put(place.key(), value));
+    Reader reader =
+        group.getLogicalTypeAnnotation() == null || !isWrapper(group)
+            ? members(group, place, sink)
+            : collection(group, place, sink);
+    if (place.lists() == 0) {
+      nestedTypes.put(place.key(), reader.type());
     }
-    Type repeated = group.getType(0);
-    boolean isList = LogicalTypeAnnotation.listType().equals(group.getLogicalTypeAnnotation());
-    if (isList && wrapsElement(repeated)) {
-      Converter element = converter(repeated.asGroupType().getType(0), key, depth + 1);
-      return new Group(List.of(new Group(List.of(element))));
-    }
-    return new Group(List.of(converter(repeated, key, depth + 1)));
+    return reader;
   }
 
-  private GroupConverter members(GroupType group, String prefix, int depth) {
-    List<Converter> children = new ArrayList<>();
-    for (Type field : group.getFields()) {
-      children.add(converter(field, prefix + Names.of(field.getName()), depth + 1));
+  private Reader collection(GroupType group, Place place, Consumer<Object> parent) {
+    Type repeated = group.getType(0);
+    boolean isList = LogicalTypeAnnotation.listType().equals(group.getLogicalTypeAnnotation());
+    List<@Nullable Object> elements = new ArrayList<>();
+    Reader element;
+    if (isList && wrapsElement(repeated)) {
+      Reader inner =
+          reader(
+              repeated.asGroupType().getType(0),
+              place.element(),
+              value -> {
+                if (size.fault() == null) {
+                  elements.set(elements.size() - 1, value);
+                }
+              });
+      element =
+          new Reader(
+              new Group(List.of(inner.converter()), () -> append(elements, null), () -> {}),
+              inner.type());
+    } else {
+      element = reader(repeated, place.element(), value -> append(elements, value));
     }
-    return new Group(children);
+    List<Converter> children = List.of(element.converter());
+    if (!isList
+        && element.type() instanceof FieldType.Struct pair
+        && pair.members().size() == 2
+        && repeated.asGroupType().getType(0).isPrimitive()) {
+      return new Reader(
+          new Group(
+              children,
+              elements::clear,
+              () -> parent.accept(map(elements, repeated.asGroupType()))),
+          new FieldType.MapOf(List.copyOf(pair.members().values()).get(1)));
+    }
+    return new Reader(
+        new Group(children, elements::clear, () -> parent.accept(new ArrayList<>(elements))),
+        new FieldType.ListOf(element.type()));
+  }
+
+  private void append(List<@Nullable Object> elements, @Nullable Object value) {
+
+    if (size.admitsNode()) {
+      elements.add(value);
+    }
+  }
+
+  private static Object map(List<@Nullable Object> pairs, GroupType type) {
+    Members map = new Members();
+    for (Object element : pairs) {
+      if (element instanceof Map<?, ?> pair) {
+        map.add(String.valueOf(pair.get(type.getFieldName(0))), pair.get(type.getFieldName(1)));
+      }
+    }
+    return map.values();
+  }
+
+  private Reader members(GroupType group, Place place, Consumer<Object> parent) {
+    List<Converter> children = new ArrayList<>();
+    Map<String, FieldType> memberTypes = new LinkedHashMap<>();
+    Map<String, Object> members = new LinkedHashMap<>();
+    List<Runnable> atEnd = new ArrayList<>();
+    for (Type field : group.getFields()) {
+      String name = Names.of(field.getName());
+      Place inner = place.member(name);
+      Consumer<Object> sink =
+          place.depth() == 0 ? value -> {} : value -> members.put(field.getName(), value);
+      Reader member =
+          field.isRepetition(Type.Repetition.REPEATED)
+              ? bareList(field, inner, sink, atEnd)
+              : reader(field, inner, sink);
+      children.add(member.converter());
+      if (memberTypes.putIfAbsent(name, member.type()) != null) {
+        ambiguous.add(inner.key());
+      }
+    }
+    atEnd.add(() -> parent.accept(new LinkedHashMap<>(members)));
+    return new Reader(
+        new Group(children, members::clear, () -> atEnd.forEach(Runnable::run)),
+        new FieldType.Struct(memberTypes));
+  }
+
+  /** A repeated field with no list around it, which is complete when its group ends. */
+  private Reader bareList(Type field, Place place, Consumer<Object> parent, List<Runnable> atEnd) {
+    List<@Nullable Object> elements = new ArrayList<>();
+    Reader element =
+        reader(
+            field,
+            new Place(place.key(), place.depth(), place.lists() + 1),
+            value -> append(elements, value));
+    FieldType type = new FieldType.ListOf(element.type());
+    if (place.lists() == 0) {
+      nestedTypes.put(place.key(), type);
+    }
+    atEnd.add(
+        () -> {
+          Object list = new ArrayList<>(elements);
+          elements.clear();
+          nestedValues.put(place.key(), list);
+          parent.accept(list);
+        });
+    return new Reader(element.converter(), type);
   }
 
   /** Lists and maps hold their content in a repeated group, whose name means nothing. */
@@ -120,7 +256,12 @@ final class ParquetRows extends RecordMaterializer<Entry> {
   private static final class Group extends GroupConverter {
     private final List<Converter> children;
 
-    Group(List<Converter> children) {
+    private final Runnable atStart;
+    private final Runnable atEnd;
+
+    Group(List<Converter> children, Runnable atStart, Runnable atEnd) {
+      this.atStart = atStart;
+      this.atEnd = atEnd;
       this.children = children;
     }
 
@@ -130,17 +271,24 @@ final class ParquetRows extends RecordMaterializer<Entry> {
     }
 
     @Override
-    public void start() {}
+    public void start() {
+      atStart.run();
+    }
 
     @Override
-    public void end() {}
+    public void end() {
+      atEnd.run();
+    }
   }
 
   private final class Leaf extends PrimitiveConverter {
     private final int index;
     private final ParquetValues column;
 
-    Leaf(int index, ParquetValues column) {
+    private final Consumer<Object> parent;
+
+    Leaf(int index, ParquetValues column, Consumer<Object> parent) {
+      this.parent = parent;
       this.index = index;
       this.column = column;
     }
@@ -178,6 +326,7 @@ final class ParquetRows extends RecordMaterializer<Entry> {
     private void add(Object value) {
       String text = column.text().apply(value);
       expansion.take(text.length());
+      parent.accept(text);
       if (!text.isEmpty() && size.admits(text.length())) {
         values.set(index, Header.joined(values.get(index), List.of(text)));
       }

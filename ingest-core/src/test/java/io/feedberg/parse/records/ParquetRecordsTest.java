@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.feedberg.config.FeedException;
 import io.feedberg.parse.Document;
+import io.feedberg.parse.Entry;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -142,5 +143,35 @@ class ParquetRecordsTest {
         .hasMessageContaining("cut off");
     Arrays.fill(bytes, 28, 34, (byte) 0x55);
     assertThatThrownBy(() -> shown(parse("a", bytes, feed()))).isInstanceOf(FeedException.class);
+  }
+
+  @Test
+  void listsAndMapsAreKeptWholeWithTheirNulls() throws IOException {
+    String columns =
+        """
+      optional group lines (LIST) { repeated group list { optional group element { optional int32 N; } } }
+      optional group m (MAP) { repeated group key_value { required int32 key; optional int32 value; } }
+      optional group gone (LIST) { repeated int32 array; }
+      repeated int64 bare;
+      """;
+    Consumer<Group> filler =
+        row -> {
+          Group lines = row.addGroup("lines");
+          lines.addGroup("list");
+          lines.addGroup("list").addGroup("element").add("N", 4);
+          row.addGroup("m").addGroup("key_value").add("key", 5);
+          row.append("bare", 6L).append("bare", 7L);
+        };
+
+    Entry second =
+        entries((Document.Records) parse("a.parquet", file(columns, 2, filler), feed())).get(1);
+
+    assertThat(second.nested().values())
+        .map(nested -> nested.declared() + " " + nested.value())
+        .containsExactly(
+            "list<struct<n:int>> [null, {N=4}]",
+            "map<string,int> {5=null}",
+            "list<int> null",
+            "list<long> [6, 7]");
   }
 }
