@@ -114,4 +114,19 @@ class InitCommandTest {
     assertThat(Files.readString(folder.resolve("feeds.yaml")).chars().boxed().toList())
         .containsSubsequence(text.chars().boxed().toList());
   }
+
+  @Test
+  void findsTheRecordsOfXmlAndTypesFilesThatWriteNumbersDifferently() {
+    shell.write(
+        "parts.xml",
+        "<data><part sku='A'><tag>x</tag><tag>y</tag></part><part sku='B'><tag>z</tag></part></data>");
+    shell.write("prices/1.csv", "id;price\n1;1.250,50\n");
+    shell.write("prices/2.csv", "id,price\n1,3.125\n2,0.5\n");
+    Feed parts = init("@/parts.xml");
+
+    assertThat(parts.items()).isEqualTo("/data/part");
+    assertThat(types(parts)).containsExactly("sku string", "tag list<string>");
+    assertThat(types(init("@/prices/"))).contains("price decimal(18, 3)");
+    assertThat(shell.ok("ingest -c @/feeds.yaml").out()).contains("4 inserted");
+  }
 }

@@ -18,6 +18,7 @@ import io.feedberg.storage.Scans;
 import io.feedberg.storage.StrictTransaction;
 import io.feedberg.table.Columns;
 import io.feedberg.table.CommitSummary;
+import io.feedberg.table.EntriesLayout;
 import io.feedberg.table.IngestTables;
 import io.feedberg.table.SchemaChange;
 import io.feedberg.table.SchemaEvolution;
@@ -80,7 +81,11 @@ public final class Retype {
   public Result run(String column, FieldType type) {
     Instant start = clock.instant();
     String runId = RunIds.at(start);
-    Adoption.upgrade(tables.existingEntries(), new FeedStateTable(tables).read(), List.of());
+    if (!EntriesLayout.isCurrent(tables.existingEntries())) {
+      // A retype that fails must not leave the table upgraded.
+      dryRun(column, type);
+      Adoption.upgrade(tables.existingEntries(), new FeedStateTable(tables).read(), List.of());
+    }
     Table entries = tables.existingEntries();
     AtomicLong values = new AtomicLong();
     RunRecord record =

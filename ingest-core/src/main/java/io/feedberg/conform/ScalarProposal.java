@@ -32,9 +32,11 @@ final class ScalarProposal {
   private final Feed feed;
   private final Set<String> placeholders = new TreeSet<>();
   private final Map<Character, Digits> numbers = new TreeMap<>();
+  private final Digits most = new Digits();
   private final Set<String> orders = new HashSet<>();
   private boolean hasValues;
   private boolean areTruths = true;
+  private boolean areNumbers = true;
   private boolean areDurations;
   private boolean areDates = true;
   private boolean hasColons;
@@ -54,6 +56,13 @@ final class ScalarProposal {
     this.name = name;
     this.feed = feed;
     areDurations = DURATION_NAME.matcher(name).matches();
+    startDocument();
+  }
+
+  private void startDocument() {
+    orders.clear();
+    hasOpenDates = false;
+    hasOpenNumbers = false;
     for (char mark : feed.decimalMark() == null ? List.of('.', ',') : List.of(feed.decimalMark())) {
       numbers.put(mark, new Digits());
     }
@@ -72,7 +81,7 @@ final class ScalarProposal {
     areTruths = areTruths && TRUTH.matcher(text).matches();
     areDurations = areDurations && Durations.seconds(text) != null;
     areDates = areDates && text.length() <= LONGEST && addDate(text);
-    if (!numbers.isEmpty()) {
+    if (areNumbers && !numbers.isEmpty()) {
       addNumber(text);
     }
   }
@@ -130,8 +139,12 @@ final class ScalarProposal {
       numbers.clear();
       doubt = "numbers, but set decimal_mark to say what 1,234 means";
     }
-    orders.clear();
-    hasOpenDates = false;
+    areNumbers &= !numbers.isEmpty();
+    for (Digits digits : numbers.values()) {
+      most.whole = Math.max(most.whole, digits.whole);
+      most.fraction = Math.max(most.fraction, digits.fraction);
+    }
+    startDocument();
   }
 
   FieldType type() {
@@ -147,9 +160,7 @@ final class ScalarProposal {
               ? Types.TimestampType.withZone()
               : hasTimes ? Types.TimestampType.withoutZone() : Types.DateType.get());
     }
-    return numbers.isEmpty() || CODE_NAME.matcher(name).matches()
-        ? FieldType.string()
-        : numberType(numbers.values().iterator().next());
+    return !areNumbers || CODE_NAME.matcher(name).matches() ? FieldType.string() : numberType(most);
   }
 
   /** With room for values that are some thousand times larger. */

@@ -18,8 +18,13 @@ import java.util.Map;
 /** What is usual for a feed's fields, which is what drift is measured against. Immutable. */
 public final class FieldStatistics {
   private static final JsonFactory JSON = new JsonFactory();
-  private static final FieldStatistics EMPTY = new FieldStatistics(0, List.of(), Map.of());
 
+  /** Version 1 took an array of one value for that value. */
+  private static final int VERSION = 2;
+
+  private static final FieldStatistics EMPTY = new FieldStatistics(VERSION, 0, List.of(), Map.of());
+
+  private final int version;
   private final long largest;
   private final List<Integer> marks;
   private final Map<String, FieldHistory> fields;
@@ -27,7 +32,9 @@ public final class FieldStatistics {
   /** The statistics to keep, and what has changed. */
   public record Observation(FieldStatistics next, List<Drift> drift) {}
 
-  private FieldStatistics(long largest, List<Integer> marks, Map<String, FieldHistory> fields) {
+  private FieldStatistics(
+      int version, long largest, List<Integer> marks, Map<String, FieldHistory> fields) {
+    this.version = version;
     this.largest = largest;
     this.marks = marks;
     this.fields = fields;
@@ -39,11 +46,20 @@ public final class FieldStatistics {
       return new Observation(this, List.of());
     }
     DriftSearch search = new DriftSearch(feed, counts, fields, marks, largest);
-    List<Drift> drift = search.run();
+    List<Drift> drift =
+        search.run().stream()
+            .filter(change -> version == VERSION || !isIntoArray(change, counts))
+            .toList();
     return new Observation(
         new FieldStatistics(
-            Math.max(largest, counts.entries()), counts.marks(), search.histories()),
+            VERSION, Math.max(largest, counts.entries()), counts.marks(), search.histories()),
         drift);
+  }
+
+  private static boolean isIntoArray(Drift change, FieldCounts counts) {
+    return change.kind() == Drift.Kind.RESHAPED
+        && counts.fields().getOrDefault(change.field(), FieldCounts.Count.NONE).of(ValueKind.ARRAY)
+            > 0;
   }
 
   /** Reads {@link #toJson}'s text. Any other gives empty statistics, since they are a cache. */
@@ -65,7 +81,8 @@ public final class FieldStatistics {
       for (String name = in.nextFieldName(); name != null; name = in.nextFieldName()) {
         fields.put(name, readHistory(in));
       }
-      return new FieldStatistics(largest, marks, fields);
+      int version = "version".equals(in.nextFieldName()) ? in.nextIntValue(1) : 1;
+      return new FieldStatistics(version, largest, marks, fields);
     } catch (IOException | IllegalArgumentException e) {
       return EMPTY;
     }
@@ -87,6 +104,7 @@ public final class FieldStatistics {
         writeHistory(out, field.getValue());
       }
       out.writeEndObject();
+      out.writeNumberField("version", version);
       out.writeEndObject();
     } catch (IOException e) {
       throw new UncheckedIOException(e);

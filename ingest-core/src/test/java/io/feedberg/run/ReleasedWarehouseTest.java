@@ -6,6 +6,7 @@ import io.feedberg.admin.Retype;
 import io.feedberg.config.Feed;
 import io.feedberg.config.FeedsFile;
 import io.feedberg.config.FieldType;
+import io.feedberg.drift.Drift;
 import io.feedberg.merge.Counts;
 import io.feedberg.testing.Workbench;
 import java.io.IOException;
@@ -113,6 +114,13 @@ class ReleasedWarehouseTest {
     assertThat(ingest().run().feeds())
         .anyMatch(feed -> String.valueOf(feed.error()).contains("`key`"));
     assertThat(stock()).isEqualTo(STOCK);
+  }
+
+  @Test
+  void arrayOfOneValueIsNoDriftFromStatisticsThatCouldNotTell() {
+    bench.write("orders.jsonl", "{\"id\": [9], \"tags\": [\"a\"]}\n");
+
+    assertThat(ingest().run().drift()).noneMatch(drift -> drift.kind() == Drift.Kind.RESHAPED);
   }
 
   @Test

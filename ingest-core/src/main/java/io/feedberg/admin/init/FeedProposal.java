@@ -2,6 +2,7 @@ package io.feedberg.admin.init;
 
 import io.feedberg.config.Feed;
 import io.feedberg.config.FeedException;
+import io.feedberg.config.FileLayout;
 import io.feedberg.config.Secrets;
 import io.feedberg.parse.Document;
 import io.feedberg.source.Sources;
@@ -72,11 +73,17 @@ public record FeedProposal(
       }
       return document;
     } catch (FeedException e) {
-      Matcher advice = ITEMS_ADVICE.matcher(String.valueOf(e.getMessage()));
+      String message = String.valueOf(e.getMessage());
+      // A root such as <data> or <table> passes for HTML.
+      boolean isXml =
+          message.contains("to read it as records")
+              || (message.contains("is HTML") && feed.build().source().endsWith(".xml"));
+      if (isXml && feed.build().layout().format() == null) {
+        return open(sample, feed.layout(layout -> layout.format(FileLayout.Format.XML)), settings);
+      }
+      Matcher advice = ITEMS_ADVICE.matcher(message);
       String items =
-          advice.find()
-              ? advice.group(1)
-              : String.valueOf(e.getMessage()).contains("set `items`") ? "." : null;
+          advice.find() ? advice.group(1) : message.contains("the JSON is one object") ? "." : null;
       if (items == null || settings.putIfAbsent("items", items) != null) {
         throw e;
       }
