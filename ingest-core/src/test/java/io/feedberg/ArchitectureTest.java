@@ -23,6 +23,7 @@ class ArchitectureTest {
           "drift",
           "catalog",
           "table",
+          "changelog",
           "state",
           "poll",
           "merge",

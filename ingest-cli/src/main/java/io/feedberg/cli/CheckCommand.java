@@ -6,7 +6,9 @@ import io.feedberg.cli.output.CheckReport;
 import io.feedberg.cli.output.JsonOutput;
 import io.feedberg.config.CatalogSettings;
 import io.feedberg.config.ConfigException;
+import io.feedberg.config.Feed;
 import io.feedberg.config.FeedsFile;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -23,7 +25,7 @@ import picocli.CommandLine.Command;
       "Exit codes: 0 all is well; 1 a check failed; 2 bad usage or configuration."
     },
     footer = "  feedberg check -c feeds.yaml")
-final class CheckCommand extends TableCommand {
+final class CheckCommand extends FeedTablesCommand {
 
   CheckCommand(Invocation invocation) {
     super(invocation);
@@ -33,7 +35,22 @@ final class CheckCommand extends TableCommand {
   int run(CatalogSettings settings, FeedsFile file) {
     // The check is short, and has a scratch table to remove before it ends.
     invocation.onStop().accept(() -> terminal.note("Finishing, to leave no scratch table behind."));
-    return report(Check.of(settings, file.feeds(), invocation.environment()));
+    List<Finding> findings = new ArrayList<>();
+    Map<CatalogSettings, List<Feed>> tables = tablesWithFeeds(settings, file);
+    tables.forEach(
+        (table, feeds) ->
+            Check.of(table, feeds, invocation.environment()).stream()
+                .map(
+                    found ->
+                        tables.size() == 1
+                            ? found
+                            : new Finding(
+                                found.check(),
+                                found.status(),
+                                table.table() + ": " + found.detail(),
+                                found.advice()))
+                .forEach(findings::add));
+    return report(findings);
   }
 
   @Override

@@ -36,7 +36,7 @@ record DeliveryList(Terminal terminal, RowPrinter.Format format) {
             Arrays.asList(
                 ++rank,
                 file.path().isEmpty() ? null : file.path(),
-                file.isFailed() ? "failed" : "applied",
+                file.isFailed() ? "failed" : delivery.isUndone() ? "undone" : "applied",
                 isFromBefore ? null : delivery.runId(),
                 isFromBefore ? null : file.seen(),
                 file.content()));

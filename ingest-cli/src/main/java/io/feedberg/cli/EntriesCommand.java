@@ -1,14 +1,13 @@
 package io.feedberg.cli;
 
 import io.feedberg.catalog.TableException;
+import io.feedberg.cli.output.EntryPrinter;
 import io.feedberg.cli.output.RowPrinter;
 import io.feedberg.config.CatalogSettings;
-import io.feedberg.config.ConfigException;
 import io.feedberg.config.FeedsFile;
 import io.feedberg.config.Window;
 import io.feedberg.run.RunRecord;
 import io.feedberg.storage.Snapshots;
-import io.feedberg.table.Column;
 import io.feedberg.table.Columns;
 import io.feedberg.table.EntryQuery;
 import io.feedberg.table.IngestTables;
@@ -17,9 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.Stream;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -33,7 +30,7 @@ import picocli.CommandLine.Option;
       "  feedberg entries --all --format csv > entries.csv",
       "  feedberg entries --as-of 20260302-090000-3fa9c1d2"
     })
-final class EntriesCommand extends TableCommand {
+final class EntriesCommand extends FeedTablesCommand {
   private static final int DEFAULT_LIMIT = 20;
 
   @Option(names = "--feed", order = 1, paramLabel = "NAME", description = "Only this feed's.")
@@ -92,13 +89,11 @@ final class EntriesCommand extends TableCommand {
 
   @Override
   int run(CatalogSettings settings, FeedsFile file) {
-    if (limit != null && (all || limit < 1)) {
-      throw new ConfigException("give either --all or a --limit of at least 1");
-    }
+
     RowPrinter.Format style = choice("--format", format, RowPrinter.Format.class);
     Window window = window(since, until);
-    long most = all ? Long.MAX_VALUE : limit == null ? DEFAULT_LIMIT : limit;
-    try (IngestTables tables = IngestTables.look(settings)) {
+    long most = most(limit, all, DEFAULT_LIMIT);
+    try (IngestTables tables = IngestTables.look(tableOf(feed, settings, file))) {
       Table table = tables.existingEntries();
       print(
           json && style == RowPrinter.Format.TABLE ? RowPrinter.Format.JSON : style,
@@ -124,16 +119,12 @@ final class EntriesCommand extends TableCommand {
   }
 
   private void print(RowPrinter.Format style, EntryQuery query) {
-    List<String> names = columnNames(query, style);
     AtomicLong shown = new AtomicLong();
-    RowPrinter printer = RowPrinter.of(style, terminal, names);
-    if (chosen.isEmpty() && style == RowPrinter.Format.TABLE) {
-      Columns columns = new Columns(query.table(), query.schema());
-      printer.sparing(columns.name(Column._REVISION), columns.name(Column.ID));
-    }
+    EntryPrinter printer =
+        new EntryPrinter(terminal, style, new Columns(query.table(), query.schema()), chosen);
     query.forEach(
         row -> {
-          printer.print(names.stream().<@Nullable Object>map(row::getField).toList());
+          printer.print(row);
           shown.incrementAndGet();
         });
     printer.finish();
@@ -142,23 +133,5 @@ final class EntriesCommand extends TableCommand {
     } else if (limit == null && shown.get() == query.limit()) {
       terminal.note("These are the newest " + DEFAULT_LIMIT + ". For more, add --limit or --all.");
     }
-  }
-
-  private List<String> columnNames(EntryQuery query, RowPrinter.Format style) {
-    for (String name : chosen) {
-      if (query.schema().asStruct().field(name) == null) {
-        throw new ConfigException(
-            "the table has no column " + name + "; `feedberg schema` lists them");
-      }
-    }
-    if (!chosen.isEmpty()) {
-      return chosen;
-    } else if (style != RowPrinter.Format.TABLE) {
-      return query.schema().columns().stream().map(Types.NestedField::name).toList();
-    }
-    Columns columns = new Columns(query.table(), query.schema());
-    return Stream.of(Column.PUBLISHED, Column.FEED, Column.TITLE, Column.ID, Column._REVISION)
-        .map(columns::name)
-        .toList();
   }
 }

@@ -22,7 +22,7 @@ final class FeedOptions {
       arity = "0..*",
       parameterConsumer = Sources.class,
       description =
-          "A URL, file, folder, glob, s3:// path or OPML file, or - for standard input. Without any, the feeds file's feeds.")
+          "A URL, file, folder, glob, s3://, gs:// or abfss:// path or OPML file, or - for standard input. Without any, the feeds file's feeds.")
   List<String> sources = new ArrayList<>();
 
   @Option(

@@ -18,11 +18,15 @@ import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -37,7 +41,7 @@ import picocli.CommandLine.Parameters;
       "  rename OLD NEW  move a feed's rows to a new name, in one commit"
     },
     footer = {"  feedberg feeds", "  feedberg feeds rename old.example/feed new.example/feed"})
-final class FeedsCommand extends TableCommand {
+final class FeedsCommand extends FeedTablesCommand {
   private static final String RECENT = "last_" + FeedActivity.DAYS + "_days";
   private static final List<String> COLUMNS =
       List.of("feed", "status", "entries", "last_success", "last_news", RECENT, "error");
@@ -54,10 +58,19 @@ final class FeedsCommand extends TableCommand {
     if (words.size() > 1 && !(words.size() == 3 && words.get(0).equals("rename"))) {
       throw new ConfigException("expected feeds [NAME | rename OLD NEW]");
     }
-    try (IngestTables tables = IngestTables.look(settings)) {
-      if (words.isEmpty()) {
-        list(tables);
-      } else if (words.size() == 1) {
+    if (words.isEmpty()) {
+      list(settings, file);
+      return Exit.OK;
+    }
+    // The feeds file may have the old name or the new one.
+    String feed =
+        words.size() == 1
+                || file.feeds().stream()
+                    .anyMatch(known -> words.get(words.size() - 1).equals(known.name()))
+            ? words.get(words.size() - 1)
+            : words.get(1);
+    try (IngestTables tables = IngestTables.look(tableOf(feed, settings, file))) {
+      if (words.size() == 1) {
         new DeliveryList(terminal, json ? RowPrinter.Format.JSON : RowPrinter.Format.TABLE)
             .print(tables, words.get(0));
       } else {
@@ -83,12 +96,32 @@ final class FeedsCommand extends TableCommand {
     }
   }
 
-  private void list(IngestTables tables) {
+  private void list(CatalogSettings settings, FeedsFile file) {
     Instant now = invocation.clock().instant();
-    Map<String, FeedStatus> statuses = new FeedStateTable(tables).read();
-    Map<String, FeedActivity> activity =
-        FeedActivity.of(
-            tables.existingEntries(), statuses.keySet(), LocalDate.ofInstant(now, ZoneOffset.UTC));
+    Map<String, FeedStatus> statuses = new HashMap<>();
+    Map<String, FeedActivity> activity = new HashMap<>();
+    forEachTable(
+        settings,
+        file,
+        tables -> {
+          Map<String, FeedStatus> ofTable = new FeedStateTable(tables).read();
+          ofTable.forEach(
+              (feed, status) ->
+                  statuses.merge(
+                      feed,
+                      status,
+                      BinaryOperator.maxBy(Comparator.comparing(FeedStatus::lastPolled))));
+          FeedActivity.of(
+                  tables.existingEntries(),
+                  ofTable.keySet(),
+                  LocalDate.ofInstant(now, ZoneOffset.UTC))
+              .forEach(
+                  (feed, rows) -> {
+                    if (Objects.equals(statuses.get(feed), ofTable.get(feed))) {
+                      activity.put(feed, rows);
+                    }
+                  });
+        });
 
     SortedSet<String> names = new TreeSet<>(activity.keySet());
     names.addAll(statuses.keySet());

@@ -6,6 +6,7 @@ import io.feedberg.cli.output.ProgressLine;
 import io.feedberg.cli.output.RunReport;
 import io.feedberg.config.CatalogSettings;
 import io.feedberg.config.Feed;
+import io.feedberg.config.FeedTables;
 import io.feedberg.config.FeedsFile;
 import io.feedberg.config.Secrets;
 import io.feedberg.config.Times;
@@ -14,9 +15,11 @@ import io.feedberg.run.RunRecord;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -164,7 +167,12 @@ final class IngestCommand extends TableCommand {
       boolean succeeded = status == Exit.OK || status == Exit.DRIFT;
       metrics.publish(new Gauges(settings.table(), run), succeeded ? run.finishedAt() : null);
     }
-    report(run, settings);
+    report(
+        run,
+        settings,
+        FeedTables.of(settings, feeds, invocation.environment()).keySet().stream()
+            .map(CatalogSettings::table)
+            .collect(Collectors.joining(", ")));
     return status;
   }
 
@@ -192,17 +200,34 @@ final class IngestCommand extends TableCommand {
         .toList();
   }
 
-  private void report(RunRecord run, CatalogSettings settings) {
+  private void report(RunRecord run, CatalogSettings settings, String tables) {
     RunReport report = new RunReport(terminal, run);
     report.warnings();
     if (json) {
       Map<String, @Nullable Object> fields = JsonOutput.fields(run);
       fields.put("dry_run", dryRun);
-      fields.put("table", settings.table());
+      fields.put("table", run.tables().isEmpty() ? tables : null);
+      if (dryRun) {
+        fields.put(
+            "samples",
+            run.samples().stream()
+                .map(
+                    sample ->
+                        JsonOutput.object(
+                            List.of("op", "feed", "id", "before", "after"),
+                            List.of(
+                                sample.op().name().toLowerCase(Locale.ROOT),
+                                sample.feed(),
+                                sample.id(),
+                                sample.before(),
+                                sample.after())))
+                .toList());
+      }
       terminal.json(fields);
-    } else if (run.schemaIdAfter() != null) {
+    } else if (run.schemaIdAfter() != null
+        || run.tables().values().stream().anyMatch(each -> each.schemaIdAfter() != null)) {
       report.summary(
-          settings.table() + " in " + CatalogLoader.of(settings).address(),
+          tables + " in " + CatalogLoader.of(settings).address(),
           dryRun ? RunReport.Kind.DRY_RUN : RunReport.Kind.REAL);
     }
   }

@@ -28,7 +28,19 @@ import picocli.CommandLine.ParameterException;
     })
 public final class Main {
   static final List<String> COMMANDS =
-      List.of("init", "ingest", "entries", "runs", "schema", "feeds", "maintain", "check", "sql");
+      List.of(
+          "init",
+          "ingest",
+          "entries",
+          "changes",
+          "undo",
+          "erase",
+          "runs",
+          "schema",
+          "feeds",
+          "maintain",
+          "check",
+          "sql");
 
   public static void main(String[] args) {
     Terminal terminal = Terminal.system();
@@ -95,6 +107,9 @@ public final class Main {
       case "init" -> new InitCommand(invocation);
       case "ingest" -> new IngestCommand(invocation);
       case "entries" -> new EntriesCommand(invocation);
+      case "changes" -> new ChangesCommand(invocation);
+      case "undo" -> new UndoCommand(invocation);
+      case "erase" -> new EraseCommand(invocation);
       case "runs" -> new RunsCommand(invocation);
       case "schema" -> new SchemaCommand(invocation);
       case "feeds" -> new FeedsCommand(invocation);

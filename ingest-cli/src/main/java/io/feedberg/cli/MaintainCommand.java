@@ -5,7 +5,7 @@ import io.feedberg.cli.output.RowPrinter;
 import io.feedberg.config.CatalogSettings;
 import io.feedberg.config.FeedsFile;
 import io.feedberg.maintenance.TableMaintenance;
-import io.feedberg.table.IngestTables;
+import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -16,7 +16,7 @@ import picocli.CommandLine.Option;
     description =
         "It never changes a row, and is safe beside a running ingest, which does the first two by itself when they are due. Orphans are removed after three days.",
     footer = "  feedberg maintain --dry-run")
-final class MaintainCommand extends TableCommand {
+final class MaintainCommand extends FeedTablesCommand {
   @Option(
       names = "--dry-run",
       order = 1,
@@ -29,32 +29,37 @@ final class MaintainCommand extends TableCommand {
 
   @Override
   int run(CatalogSettings settings, FeedsFile file) {
-    try (IngestTables tables = IngestTables.look(settings)) {
-      Maintenance maintenance = new Maintenance(tables, invocation.clock());
-      List<String> names =
-          List.of(
-              "table",
-              "files_compacted",
-              "manifests_joined",
-              "snapshots_expired",
-              "orphans_removed",
-              "orphans_kept");
-      List<TableMaintenance.Report> reports = dryRun ? maintenance.dryRun() : maintenance.run();
-      RowPrinter printer =
-          RowPrinter.of(json ? RowPrinter.Format.JSON : RowPrinter.Format.TABLE, terminal, names)
-              .sparing("orphans_kept", "manifests_joined");
-      reports.forEach(
-          report ->
-              printer.print(
-                  List.of(
-                      report.table(),
-                      report.filesCompacted(),
-                      report.manifestsJoined(),
-                      report.snapshotsExpired(),
-                      report.orphansRemoved(),
-                      report.orphansKept())));
-      printer.finish();
-    }
+    List<TableMaintenance.Report> reports = new ArrayList<>();
+    forEachTable(
+        settings,
+        file,
+        tables -> {
+          Maintenance maintenance = new Maintenance(tables, invocation.clock());
+          reports.addAll(dryRun ? maintenance.dryRun() : maintenance.run());
+        });
+    List<String> names =
+        List.of(
+            "table",
+            "files_compacted",
+            "manifests_joined",
+            "snapshots_expired",
+            "orphans_removed",
+            "orphans_kept");
+
+    RowPrinter printer =
+        RowPrinter.of(json ? RowPrinter.Format.JSON : RowPrinter.Format.TABLE, terminal, names)
+            .sparing("orphans_kept", "manifests_joined");
+    reports.forEach(
+        report ->
+            printer.print(
+                List.of(
+                    report.table(),
+                    report.filesCompacted(),
+                    report.manifestsJoined(),
+                    report.snapshotsExpired(),
+                    report.orphansRemoved(),
+                    report.orphansKept())));
+    printer.finish();
     if (dryRun) {
       terminal.note("This was a dry run: nothing has changed.");
     }

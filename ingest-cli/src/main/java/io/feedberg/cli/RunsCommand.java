@@ -7,13 +7,19 @@ import io.feedberg.config.CatalogSettings;
 import io.feedberg.config.ConfigException;
 import io.feedberg.config.FeedsFile;
 import io.feedberg.run.RunRecord;
+import io.feedberg.run.TableRuns;
 import io.feedberg.runlog.RejectTable;
 import io.feedberg.runlog.RunLog;
 import io.feedberg.table.IngestTables;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -27,7 +33,7 @@ import picocli.CommandLine.Parameters;
       "  feedberg runs last",
       "  feedberg runs 20260302-090000-3fa9c1d2 --json"
     })
-final class RunsCommand extends TableCommand {
+final class RunsCommand extends FeedTablesCommand {
   @Parameters(
       paramLabel = "RUN",
       arity = "0..1",
@@ -50,9 +56,14 @@ final class RunsCommand extends TableCommand {
   }
 
   static RunRecord find(IngestTables tables, String id) {
-    List<RunRecord> runs =
-        id.equals("last") ? new RunLog(tables).latest(1) : new RunLog(tables).find(id);
-    if (runs.size() != 1) {
+    return TableRuns.combine(find(action -> action.accept(tables), id));
+  }
+
+  /** One run's record in each table that has one, by table. */
+  static Map<String, RunRecord> find(Consumer<Consumer<IngestTables>> tables, String id) {
+    List<Map<String, RunRecord>> runs =
+        byRun(tables, log -> id.equals("last") ? log.latest(1) : log.find(id));
+    if (runs.isEmpty() || (runs.size() > 1 && !id.equals("last"))) {
       throw new ConfigException(
           (runs.isEmpty() ? "no run's ID starts" : runs.size() + " runs' IDs start")
               + " with "
@@ -62,21 +73,46 @@ final class RunsCommand extends TableCommand {
     return runs.get(0);
   }
 
+  /** Newest first. */
+  private static List<Map<String, RunRecord>> byRun(
+      Consumer<Consumer<IngestTables>> tables, Function<RunLog, List<RunRecord>> query) {
+    Map<String, Map<String, RunRecord>> runs = new HashMap<>();
+    tables.accept(
+        each -> {
+          RunLog log = new RunLog(each);
+          if (log.isMissing()) {
+            each.existingEntries();
+          }
+          query
+              .apply(log)
+              .forEach(
+                  run ->
+                      runs.computeIfAbsent(run.runId(), id -> new TreeMap<>())
+                          .put(each.name().toString(), run));
+        });
+    return runs.values().stream()
+        .sorted(
+            Comparator.comparing(
+                    (Map<String, RunRecord> run) -> run.values().iterator().next().startedAt())
+                .reversed())
+        .toList();
+  }
+
   @Override
   int run(CatalogSettings settings, FeedsFile file) {
     if (limit < 1) {
       throw new ConfigException("--limit must be at least 1");
     }
     int most = all ? Integer.MAX_VALUE : (int) Math.min(limit, Integer.MAX_VALUE);
-    try (IngestTables tables = IngestTables.look(settings)) {
-      if (new RunLog(tables).isMissing()) {
-        tables.existingEntries();
-      }
-      if (run == null) {
-        list(new RunLog(tables).latest(most));
-      } else {
-        show(tables, find(tables, run), json ? Integer.MAX_VALUE : most);
-      }
+    Consumer<Consumer<IngestTables>> tables = action -> forEachTable(settings, file, action);
+    if (run == null) {
+      list(
+          byRun(tables, log -> log.latest(most)).stream()
+              .limit(most)
+              .map(TableRuns::combine)
+              .toList());
+    } else {
+      show(tables, TableRuns.combine(find(tables, run)), json ? Integer.MAX_VALUE : most);
     }
     return Exit.OK;
   }
@@ -96,10 +132,11 @@ final class RunsCommand extends TableCommand {
                 "failed",
                 "inserted",
                 "updated",
+                "deleted",
                 "rejected",
                 "schema",
                 "drift")
-            .sparing("took", "feeds", "drift", "rejected");
+            .sparing("took", "feeds", "drift", "deleted", "rejected");
     for (RunRecord each : runs) {
       grid.add(
           each.runId(),
@@ -109,6 +146,7 @@ final class RunsCommand extends TableCommand {
           each.feedsFailed(),
           each.inserted(),
           each.updated(),
+          each.deleted(),
           each.rejected(),
           RunReport.schemaIds(each),
           each.drift().size());
@@ -116,17 +154,19 @@ final class RunsCommand extends TableCommand {
     grid.finish();
   }
 
-  private void show(IngestTables tables, RunRecord record, int most) {
+  private void show(Consumer<Consumer<IngestTables>> tables, RunRecord record, int most) {
     List<RejectTable.Rejected> rejects = new ArrayList<>();
     if (record.rejected() + record.duplicates() > 0) {
-      new RejectTable(tables)
-          .forEachOf(
-              record.runId(),
-              reject -> {
-                if (rejects.size() < most) {
-                  rejects.add(reject);
-                }
-              });
+      tables.accept(
+          each ->
+              new RejectTable(each)
+                  .forEachOf(
+                      record.runId(),
+                      reject -> {
+                        if (rejects.size() < most) {
+                          rejects.add(reject);
+                        }
+                      }));
     }
     if (json) {
       Map<String, @Nullable Object> fields = JsonOutput.fields(record);

@@ -1,10 +1,10 @@
 package io.feedberg.cli;
 
 import io.feedberg.cli.output.Words;
-import io.feedberg.runlog.RunIds;
 import io.feedberg.runlog.RunLog;
 import io.feedberg.table.ColumnMapping;
 import io.feedberg.table.IngestTables;
+import io.feedberg.table.RunIds;
 import io.feedberg.table.SchemaChange;
 import io.feedberg.table.SchemaHistory;
 import java.time.Instant;

@@ -1,30 +1,23 @@
 package io.feedberg.cli;
 
 import io.feedberg.config.ConfigException;
+import io.feedberg.config.Threshold;
 import io.feedberg.run.RunRecord;
-import java.math.BigDecimal;
 
-/** How many feeds may fail without failing the run: a count, and a share of all, in percent. */
-record Tolerance(long count, double percent) {
-
+/** How many feeds may fail without failing the run. */
+record Tolerance(Threshold most) {
   static Tolerance parse(String text) {
     try {
-      Tolerance tolerance =
-          text.endsWith("%")
-              ? new Tolerance(0, new BigDecimal(text.substring(0, text.length() - 1)).doubleValue())
-              : new Tolerance(Long.parseLong(text), 0);
-      if (tolerance.count >= 0 && tolerance.percent >= 0 && tolerance.percent <= 100) {
-        return tolerance;
-      }
-      throw new NumberFormatException("out of range");
-    } catch (NumberFormatException e) {
-      throw new ConfigException(
-          "--max-failed is a count such as 3 or a share such as 5%, not '" + text + "'", e);
+      return new Tolerance(Threshold.parse(text));
+    } catch (ConfigException e) {
+      throw new ConfigException("--max-failed: " + e.getMessage(), e);
     }
   }
 
+  /** A table that failed as a whole is never excused. */
   boolean excuses(RunRecord run) {
-    return run.feeds().stream().noneMatch(RunRecord.FeedOutcome::essential)
-        && (run.feedsFailed() <= count || 100.0 * run.feedsFailed() <= percent * run.feedsPolled());
+    return run.error() == null
+        && run.feeds().stream().noneMatch(RunRecord.FeedOutcome::essential)
+        && most.allows(run.feedsFailed(), run.feedsPolled());
   }
 }

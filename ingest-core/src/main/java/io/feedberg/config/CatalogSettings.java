@@ -38,6 +38,10 @@ public record CatalogSettings(
     return new CatalogSettings(null, folder, Map.of(), DEFAULT_TABLE);
   }
 
+  public CatalogSettings withTable(String name) {
+    return new CatalogSettings(uri, warehouse, properties, name);
+  }
+
   /** The properties with which sources are read: all that are not for the catalog alone. */
   public Map<String, String> storageProperties() {
     Map<String, String> storage = new HashMap<>(S3_DEFAULTS);

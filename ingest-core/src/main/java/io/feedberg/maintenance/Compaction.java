@@ -9,11 +9,12 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.expressions.Expressions;
 
-/** Joins a partition's small files. */
+/** Joins a partition's small files, or moves files into the table's present layout. */
 record Compaction(List<List<FileScanTask>> groups) {
 
   /** How much to take on. */
@@ -34,6 +35,32 @@ record Compaction(List<List<FileScanTask>> groups) {
       this.mostGroups = mostGroups;
       this.mostBytes = mostBytes;
     }
+  }
+
+  /**
+   * The files of an earlier partition spec or sort order. Neighbours go together, to end up joined.
+   */
+  static Compaction ofOldLayouts(Table table) {
+    List<List<FileScanTask>> groups = new ArrayList<>();
+    long bytes = Long.MAX_VALUE;
+    for (FileScanTask file :
+        Scans.files(table, Expressions.alwaysTrue()).stream()
+            .filter(
+                each ->
+                    each.spec().specId() != table.spec().specId()
+                        || (table.sortOrder().isSorted()
+                            && !Objects.equals(
+                                each.file().sortOrderId(), table.sortOrder().orderId())))
+            .sorted(Comparator.comparing(each -> each.spec().partitionToPath(each.partition())))
+            .toList()) {
+      if (bytes >= CopyOnWriteWriter.fileBytes(table) / 4) {
+        groups.add(new ArrayList<>());
+        bytes = 0;
+      }
+      groups.get(groups.size() - 1).add(file);
+      bytes += file.length();
+    }
+    return new Compaction(groups);
   }
 
   static Compaction plan(Table table, Effort effort) {

@@ -52,7 +52,7 @@ record Manifests(Set<String> small) {
     ManifestThreads.commit(table, rewrite);
   }
 
-  private static int range(DataFile file) {
+  static int range(DataFile file) {
     return file.partition().size() > 0
             && file.partition().get(0, Object.class) instanceof Integer day
         ? Math.floorDiv(day, DAYS_PER_MANIFEST)

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.ManifestContent;
@@ -89,20 +90,26 @@ final class Orphans {
   }
 
   private static Set<String> usedNames(Table table) {
-    Set<String> used = ConcurrentHashMap.newKeySet();
-    Stream.of(
+    return Stream.of(
             ReachableFileUtil.metadataFileLocations(table, false),
-            ReachableFileUtil.manifestListLocations(table),
             ReachableFileUtil.statisticsFilesLocations(table),
             List.of(ReachableFileUtil.versionHintLocation(table)),
             KeyIndex.locations(table),
-            DeliveryLog.usedFiles(table))
+            DeliveryLog.usedFiles(table),
+            snapshotFiles(table))
         .flatMap(Collection::stream)
-        .forEach(location -> used.add(TableFolder.fileName(location)));
+        .map(TableFolder::fileName)
+        .collect(Collectors.toSet());
+  }
+
+  /** The manifest lists, manifests, data files and delete files of all snapshots. */
+  static Set<String> snapshotFiles(Table table) {
+    Set<String> used = ConcurrentHashMap.newKeySet();
+    used.addAll(ReachableFileUtil.manifestListLocations(table));
     List<ManifestFile> manifests = new ArrayList<>();
     for (Snapshot snapshot : table.snapshots()) {
       snapshot.allManifests(table.io()).stream()
-          .filter(manifest -> used.add(TableFolder.fileName(manifest.path())))
+          .filter(manifest -> used.add(manifest.path()))
           .forEach(manifests::add);
     }
     Parallel.forEach(
@@ -112,7 +119,7 @@ final class Orphans {
               manifest.content() == ManifestContent.DATA
                   ? ManifestFiles.read(manifest, table.io(), table.specs())
                   : ManifestFiles.readDeleteManifest(manifest, table.io(), table.specs())) {
-            files.forEach(file -> used.add(TableFolder.fileName(file.location())));
+            files.forEach(file -> used.add(file.location()));
           } catch (IOException e) {
             throw new UncheckedIOException("Cannot read " + manifest.path(), e);
           }

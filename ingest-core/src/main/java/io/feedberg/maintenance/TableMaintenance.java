@@ -96,7 +96,9 @@ public final class TableMaintenance {
   public Report dryRun() {
     return new Report(
         name(),
-        Compaction.plan(table, Compaction.Effort.FULL).files(),
+        Math.max(
+            Compaction.ofOldLayouts(table).files(),
+            Compaction.plan(table, Compaction.Effort.FULL).files()),
         Manifests.plan(table, MANIFESTS_WORTH_JOINING).small().size(),
         new Expiry(table, now).expired().size(),
         orphans().size(),
@@ -120,6 +122,11 @@ public final class TableMaintenance {
     Map<String, String> summary =
         new CommitSummary(runId, CommitSummary.MAINTENANCE, schemaId, schemaId, 0, 0, 0)
             .toProperties();
+    Compaction moved =
+        effort == Compaction.Effort.FULL
+            ? Compaction.ofOldLayouts(staged)
+            : new Compaction(List.of());
+    moved.apply(transaction, summary);
     Compaction compaction = Compaction.plan(staged, effort);
     compaction.apply(transaction, summary);
     Manifests manifests = Manifests.plan(staged, MANIFESTS_WORTH_JOINING);
@@ -130,7 +137,7 @@ public final class TableMaintenance {
       transaction.setProperty(
           COMPACTED_AT, String.valueOf(staged.currentSnapshot().sequenceNumber()));
     }
-    return new Compacted(compaction.files(), manifests.small().size());
+    return new Compacted(moved.files() + compaction.files(), manifests.small().size());
   }
 
   private String name() {

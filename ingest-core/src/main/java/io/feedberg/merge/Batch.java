@@ -2,8 +2,10 @@ package io.feedberg.merge;
 
 import io.feedberg.poll.PollResult;
 import io.feedberg.storage.StrictTransaction;
+import io.feedberg.table.RowKey;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
 import org.apache.iceberg.exceptions.NotFoundException;
 
 /** What an engine has read, for one commit. */
@@ -15,6 +17,9 @@ public interface Batch {
   List<PollResult> results();
 
   Iterator<Rejection> rejects();
+
+  /** Those of these rows that it has an entry for. */
+  Set<RowKey> among(Set<RowKey> keys);
 
   /** Starts one attempt to merge the documents that the rules admit. */
   MergeExecutor executor(StrictTransaction transaction, MergeRules rules);

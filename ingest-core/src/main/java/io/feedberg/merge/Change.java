@@ -31,7 +31,7 @@ public record Change(String id, List<Step> steps, @Nullable StoredRow stored)
 
   /** Its counts where they follow from the hashes, and null where the values must be compared. */
   public @Nullable Counts plainCounts() {
-    if (steps.size() > 1) {
+    if (steps.size() > 1 || last().isDeletion() || !steps.get(0).kept().isEmpty()) {
       return null;
     }
     return stored == null ? Counts.INSERTED : last().document().hasPosts() ? Counts.UPDATED : null;

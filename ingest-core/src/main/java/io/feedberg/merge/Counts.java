@@ -15,6 +15,7 @@ public record Counts(
   public static final Counts NONE = new Counts(0, 0, 0, 0, 0, 0);
   static final Counts INSERTED = new Counts(1, 0, 0, 0, 0, 0);
   static final Counts UPDATED = new Counts(0, 1, 0, 0, 0, 0);
+  static final Counts DELETED = new Counts(0, 0, 1, 0, 0, 0);
   static final Counts STALE = new Counts(0, 0, 0, 0, 1, 0);
 
   static Counts unchanged(long entries) {

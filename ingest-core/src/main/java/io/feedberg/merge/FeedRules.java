@@ -1,9 +1,9 @@
 package io.feedberg.merge;
 
+import io.feedberg.config.ChangeSettings;
 import io.feedberg.config.Feed;
 import io.feedberg.state.Delivery;
 import io.feedberg.state.Ranking;
-import io.feedberg.state.ReadOptions;
 import io.feedberg.state.Statement;
 import io.feedberg.table.Columns;
 import java.io.Serializable;
@@ -13,44 +13,52 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** How one feed's documents rank in one merge. */
+/** How one feed's documents rank in one merge, and what they may do. */
 public final class FeedRules implements Serializable {
   private final String feed;
-  private final @Nullable Ranking ranking;
-  private final boolean ranksByUpdated;
-  private final boolean trustsHashes;
+  private final ChangeSettings changes;
+  private final ErasedKeys erased;
   private final Map<Long, Integer> columnsByDocument = new HashMap<>();
+  private @Nullable Ranking ranking;
+  private List<FullSnapshot> snapshots = List.of();
+  private int wholeRow;
+  private boolean ranksByUpdated;
+  private boolean trustsHashes = true;
   private boolean logsStatements;
   private boolean readsStatements;
   private boolean isOrderCertain = true;
-  private @Nullable Delivery lastWithUnknownKeys;
 
   /** For a feed of posts, which rank by their own times. */
-  FeedRules(String feed) {
+  FeedRules(String feed, ChangeSettings changes, ErasedKeys erased) {
     this.feed = feed;
-    this.ranking = null;
-    this.ranksByUpdated = false;
-    this.trustsHashes = true;
+    this.changes = changes;
+    this.erased = erased;
   }
 
+  /** For a feed of deliveries. */
   FeedRules(
       String name,
       Feed feed,
+      ErasedKeys erased,
       Ranking ranking,
       List<SourceDocument> documents,
-      Columns columns,
-      ReadOptions options) {
-    this.feed = name;
+      List<FullSnapshot> snapshots,
+      MergeOptions options,
+      Columns columns) {
+    this(name, feed.changes(), erased);
     this.ranking = ranking;
+    this.snapshots = snapshots;
     ranksByUpdated = feed.updated() != null;
     // A hash goes by the position of columns whose headings differ only in a sign.
     trustsHashes =
-        !options.reload()
+        !options.reading().reload()
             && documents.stream()
                 .flatMap(document -> document.fields().stream())
                 .allMatch(field -> field.heading() == null);
+    wholeRow = ranking.log().idOf(Set.of(StatedColumns.ALL));
     documents.forEach(
         document ->
             columnsByDocument.put(
@@ -64,28 +72,23 @@ public final class FeedRules implements Serializable {
       isOrderCertain &= ranking.isCertain(applied.get(i - 1), applied.get(i));
     }
     List<Delivery> all = ranking.log().deliveries();
-    all.stream()
-        .filter(delivery -> !delivery.keysKnown())
-        .forEach(delivery -> lastWithUnknownKeys = delivery);
-    if (!applied.isEmpty()) {
-      boolean goesByTime = ranksByUpdated || documents.stream().anyMatch(SourceDocument::hasPosts);
-      Delivery first = all.get(0);
-      // Nothing can ever rank below a source that has always been the feed's only one.
-      logsStatements =
-          goesByTime
-              || first.arrival().isInFolder()
-              || first.slot() != all.get(all.size() - 1).slot();
-      readsStatements =
-          goesByTime || !all.get(all.size() - applied.size()).equals(applied.get(0).delivery());
-    }
+    boolean goesByTime = ranksByUpdated || documents.stream().anyMatch(SourceDocument::hasPosts);
+    Delivery first = all.get(0);
+    // Nothing can ever rank below a source that has always been the feed's only one.
+    logsStatements =
+        goesByTime
+            || first.arrival().isInFolder()
+            || first.slot() != all.get(all.size() - 1).slot();
+    readsStatements =
+        goesByTime || !all.get(all.size() - applied.size()).equals(applied.get(0).delivery());
   }
 
   public String feed() {
     return feed;
   }
 
-  /** False for a delivery that the log turned out to have. */
-  public boolean admits(SourceDocument document) {
+  /** False for a delivery that the log turned out to have, or that a guard has refused. */
+  boolean admits(SourceDocument document) {
     return document.delivery() == null
         || (ranking != null && ranking.of(document.delivery()) != null);
   }
@@ -93,6 +96,31 @@ public final class FeedRules implements Serializable {
   /** Whether an equal hash proves a row unchanged. A reload also mends other people's changes. */
   public boolean trustsHashes() {
     return trustsHashes;
+  }
+
+  public ChangeSettings changes() {
+    return changes;
+  }
+
+  /** Whether rows that no entry names may be deleted. */
+  public boolean hasSnapshots() {
+    return !snapshots.isEmpty();
+  }
+
+  public boolean logsStatements() {
+    return logsStatements;
+  }
+
+  List<FullSnapshot> snapshots() {
+    return snapshots;
+  }
+
+  ErasedKeys erased() {
+    return erased;
+  }
+
+  boolean hasDeliveries() {
+    return ranking != null;
   }
 
   Ranking ranking() {
@@ -113,10 +141,6 @@ public final class FeedRules implements Serializable {
     return ranksByUpdated;
   }
 
-  public boolean logsStatements() {
-    return logsStatements;
-  }
-
   /** False where all that is logged ranks below all that is applied. */
   boolean readsStatements() {
     return readsStatements;
@@ -124,10 +148,6 @@ public final class FeedRules implements Serializable {
 
   boolean isOrderCertain() {
     return isOrderCertain;
-  }
-
-  @Nullable Delivery lastWithUnknownKeys() {
-    return lastWithUnknownKeys;
   }
 
   /** The time that a version ranks by. One that lay in the future would block every correction. */
@@ -152,11 +172,21 @@ public final class FeedRules implements Serializable {
 
   Statement statement(Version version) {
     Delivery delivery = ranked(version.document()).delivery();
+    int columns =
+        version.isDeletion()
+            ? wholeRow
+            : Objects.requireNonNull(columnsByDocument.get(version.document().order()));
     return new Statement(
-        key(version),
-        delivery.slot(),
-        delivery.number(),
-        Objects.requireNonNull(columnsByDocument.get(version.document().order())),
-        updated(version));
+        key(version), delivery.slot(), delivery.number(), columns, updated(version));
+  }
+
+  /** What a delivery is taken to have stated, where the log cannot say. */
+  Statement assumed(@Nullable Delivery delivery, long updated) {
+    return new Statement(
+        0,
+        delivery == null ? 0 : delivery.slot(),
+        delivery == null ? 0 : delivery.number(),
+        wholeRow,
+        updated);
   }
 }

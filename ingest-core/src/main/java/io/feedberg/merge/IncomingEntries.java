@@ -10,7 +10,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -33,6 +32,8 @@ public final class IncomingEntries {
   private final Map<String, List<Version>> posts = new LinkedHashMap<>();
   private final List<Version> overridden = new ArrayList<>();
   private long read;
+  private long erased;
+  private final long distinct;
 
   /** Takes versions in the order of their documents, and in each document's own order. */
   public IncomingEntries(FeedRules rules, Stream<Version> versions) {
@@ -41,7 +42,9 @@ public final class IncomingEntries {
     versions.forEachOrdered(
         version -> {
           read++;
-          if (version.document().isKeyed()) {
+          if (rules.erased().has(version)) {
+            erased++;
+          } else if (version.document().isKeyed()) {
             keyed.merge(version.identity().id(), List.of(version), this::join);
           } else if (!isOnAnEarlierPage(version, byLook)) {
             posts
@@ -50,11 +53,28 @@ public final class IncomingEntries {
           }
         });
     posts.replaceAll((family, listed) -> listed.size() == 1 ? listed : distinctPosts(listed));
-    for (List<Version> ofRow : keyed.values()) {
-      if (ofRow.size() > 1) {
-        ofRow.sort(Comparator.comparingLong(version -> rules.rank(version.document())));
-      }
+    distinct = lists().mapToLong(List::size).sum();
+    keyed.replaceAll(this::inRankOrder);
+  }
+
+  /** With a deletion for each snapshot that lacks the row. */
+  private List<Version> inRankOrder(String id, List<Version> read) {
+    if (read.size() == 1
+        && (!rules.hasSnapshots()
+            || rules.snapshots().stream().noneMatch(snapshot -> snapshot.lacks(id, read)))) {
+      return read;
     }
+    List<Version> versions = new ArrayList<>(read);
+    rules.snapshots().stream()
+        .filter(snapshot -> snapshot.lacks(id, read))
+        .forEach(snapshot -> versions.add(Version.lacking(id, snapshot.last())));
+    versions.sort(Comparator.comparingLong(version -> rules.rank(version.document())));
+    return versions;
+  }
+
+  /** The deletions of a stored row that no entry names. */
+  public List<Version> deletionsOf(String id) {
+    return !rules.hasSnapshots() || keyed.containsKey(id) ? List.of() : inRankOrder(id, List.of());
   }
 
   public String feed() {
@@ -75,23 +95,9 @@ public final class IncomingEntries {
     return posts;
   }
 
-  /** How many versions are left. */
-  long size() {
-    return lists().mapToLong(List::size).sum();
-  }
-
-  long duplicates() {
-    return read - size();
-  }
-
-  /** What the delivery log is to keep of these entries. */
-  public Stream<Statement> statements() {
-    return !rules.logsStatements()
-        ? Stream.empty()
-        : lists()
-            .flatMap(List::stream)
-            .filter(version -> version.document().delivery() != null)
-            .map(rules::statement);
+  /** The counts of all entries, if each that is left changed nothing. */
+  Counts countsIfUnchanged() {
+    return new Counts(0, 0, 0, distinct, erased, read - erased - distinct);
   }
 
   /** The records that a later one of their delivery has replaced with other values. */
@@ -99,17 +105,7 @@ public final class IncomingEntries {
     return overridden.stream().map(Rejection::ofDuplicate);
   }
 
-  /** Why the feed cannot be merged, if these entries show that. */
-  public Optional<String> refusal() {
-    return rules.isOrderCertain()
-        ? Optional.empty()
-        : keyed.values().stream()
-            .filter(versions -> versions.size() > 1)
-            .flatMap(versions -> OrderConflict.among(versions, rules).stream())
-            .findFirst();
-  }
-
-  private Stream<List<Version>> lists() {
+  Stream<List<Version>> lists() {
     return Stream.concat(keyed.values().stream(), posts.values().stream());
   }
 
@@ -142,7 +138,8 @@ public final class IncomingEntries {
     long nextTime = rules.updated(next);
     if (firstTime != nextTime && firstTime != Statement.UNDATED && nextTime != Statement.UNDATED) {
       return firstTime > nextTime ? first : next;
-    } else if (!first.identity().hash().sameAs(next.identity().hash())) {
+    } else if (rules.changes().deleteWhen().isEmpty()
+        && !first.identity().hash().sameAs(next.identity().hash())) {
       overridden.add(first);
     }
     return next;

@@ -1,15 +1,21 @@
 package io.feedberg.merge;
 
+import io.feedberg.changelog.ChangeLog;
+import io.feedberg.changelog.ChangeWriter;
+import io.feedberg.config.FeedTables;
+import io.feedberg.poll.PollResult;
 import io.feedberg.state.CacheEpoch;
 import io.feedberg.state.DeliveryLog;
 import io.feedberg.state.StatementFiles;
-import io.feedberg.storage.ManifestThreads;
+import io.feedberg.storage.Snapshots;
 import io.feedberg.storage.StrictTransaction;
 import io.feedberg.table.Column;
 import io.feedberg.table.Columns;
 import io.feedberg.table.CommitSummary;
+import io.feedberg.table.LayoutEvolution;
 import io.feedberg.table.SchemaEvolution;
 import io.feedberg.table.SchemaHistory;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -18,45 +24,42 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Consumer;
-import java.util.function.Function;
-import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.exceptions.NotFoundException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The commit protocol of both engines. New columns, rows and the delivery log are staged in one
- * {@link StrictTransaction}. If another writer comes between, all is planned again.
+ * The commit protocol of both engines. New columns, the layout, rows, the delivery log and the
+ * names of the change log's new files are staged in one {@link StrictTransaction}. If another
+ * writer comes between, or something is refused, all is planned again.
  */
 public final class MergeCommit {
   private static final Logger LOG = LoggerFactory.getLogger(MergeCommit.class);
+  private static final int SAMPLES = 10;
 
   private final Batch batch;
   private final MergeOptions options;
-  private final Function<Table, DeliveryLog> logs;
-  private final Consumer<Iterator<Rejection>> rejects;
-  private final Map<String, MergeResult.Refusal> refusals = new HashMap<>();
+  private final Logs logs;
+  private final Map<String, Map<String, Rejected>> rejected;
+  private final Refusals refusals = new Refusals();
 
-  /** Abandons an attempt, for another one without the feeds that it has refused. */
-  private static final class FeedsRefused extends RuntimeException {}
+  /** What a merge reads and writes besides the rows. */
+  public interface Logs {
+    /** As of this version of the table. */
+    DeliveryLog deliveries(Table entries);
 
-  /**
-   * Prepares the merge.
-   *
-   * @param rejects stores overridden records. That comes first, since a logged file is not read
-   *     again.
-   */
-  public MergeCommit(
-      Batch batch,
-      MergeOptions options,
-      Function<Table, DeliveryLog> logs,
-      Consumer<Iterator<Rejection>> rejects) {
+    ChangeLog changes();
+
+    /** Stores overridden records. That comes first, since a logged file is not read again. */
+    void reject(Iterator<Rejection> overridden);
+  }
+
+  public MergeCommit(Batch batch, MergeOptions options, Logs logs) {
     this.batch = batch;
     this.options = options;
     this.logs = logs;
-    this.rejects = rejects;
+    this.rejected = Rejected.of(batch);
   }
 
   /** Commits, or in a dry run finds out what that would do. */
@@ -64,10 +67,10 @@ public final class MergeCommit {
     while (true) {
       try {
         return options.dryRun()
-            ? attempt(new StrictTransaction(table))
-            : StrictTransaction.commit(table, this::attempt);
-      } catch (FeedsRefused e) {
-        LOG.debug("Merging again, without {}", refusals.keySet());
+            ? new Attempt(new StrictTransaction(table)).run()
+            : StrictTransaction.commit(table, transaction -> new Attempt(transaction).run());
+      } catch (Refusals.Added e) {
+        LOG.debug("Merging again, without what {} refused", refusals.reasons().keySet());
       } catch (NotFoundException e) {
         if (!batch.canDoWithout(e)) {
           throw e;
@@ -76,125 +79,170 @@ public final class MergeCommit {
     }
   }
 
-  private MergeResult attempt(StrictTransaction transaction) {
-    Table table = transaction.table();
-    MergeResult.Position before = MergeResult.Position.of(table);
-    Admission admission =
-        new Admission(batch, refusals.keySet(), table, () -> logs.apply(table), options);
-    refuse(admission.refusals(), false);
-    refuse(SchemaEvolution.apply(transaction, needs(admission), options.runId()), true);
+  private static boolean hasLayout(PollResult result) {
+    return result.feed().table().partitionBy() != null || result.feed().table().sortBy() != null;
+  }
 
-    Map<String, Counts> counts = new HashMap<>(admission.known());
-    Map<String, StatementFiles> statements = new HashMap<>();
-    admission
-        .rankings()
-        .forEach((feed, ranking) -> statements.put(feed, new StatementFiles(transaction, ranking)));
-    MergeExecutor executor =
-        admission.documents().isEmpty()
-            ? null
-            : batch.executor(transaction, admission.rules(new Columns(table)));
-    Map<String, String> logSummary =
-        admission.changedLog() ? DeliveryLog.newSummary(transaction) : Map.of();
-    boolean namedLog = false;
-    for (int part = 0; executor != null && part < executor.parts(); part++) {
-      try (MergeExecutor.Plan plan = executor.plan(part)) {
-        refuse(plan.refusals(), false);
-        plan.counts().forEach((feed, more) -> counts.merge(feed, more, Counts::plus));
-        if (options.dryRun()) {
-          continue;
-        }
-        rejects.accept(plan.overridden());
-        plan.forEachStatement(
-            (feed, statement) -> Objects.requireNonNull(statements.get(feed)).add(statement));
-        Counts total = Counts.sum(plan.counts().values());
-        if (total.changed() > 0) {
-          namedLog = part == executor.parts() - 1;
-          plan.write(summary(before, table, total, namedLog ? logSummary : Map.of()));
+  private final class Attempt {
+    private final StrictTransaction transaction;
+    private final Table table;
+    private final MergeResult.Position before;
+    private final Admission admission;
+    private final Map<String, String> logSummary;
+    private final Map<String, StatementFiles> statements = new HashMap<>();
+    private final List<Effect.Sample> samples = new ArrayList<>();
+    private boolean namedLog;
+
+    Attempt(StrictTransaction transaction) {
+      this.transaction = transaction;
+      table = transaction.table();
+      before = MergeResult.Position.of(table);
+      admission =
+          new Admission(batch, refusals, rejected, table, () -> logs.deliveries(table), options);
+      admission
+          .rankings()
+          .forEach(
+              (feed, ranking) -> statements.put(feed, new StatementFiles(transaction, ranking)));
+      logSummary = admission.changedLog() ? DeliveryLog.newSummary(transaction) : Map.of();
+    }
+
+    MergeResult run() {
+      refusals.addFeeds(admission.tally().refusals(), MergeResult.Cause.SETTINGS);
+      refusals.addFeeds(
+          SchemaEvolution.apply(transaction, needs(), options.runId()), MergeResult.Cause.CONTRACT);
+      evolveLayout();
+      if (!admission.documents().isEmpty()) {
+        mergeRows();
+      }
+      if (!options.dryRun()) {
+        saveDeliveries();
+        CacheEpoch.extend(transaction);
+      }
+      MergeResult.Position after = MergeResult.Position.of(table);
+      return new MergeResult(
+          admission.tally().byFeed(),
+          refusals.reasons(),
+          admission.notes(),
+          samples,
+          SchemaHistory.diff(table, before.schemaId(), after.schemaId()),
+          before,
+          after);
+    }
+
+    private Map<String, SchemaEvolution.Needs> needs() {
+      Map<String, SchemaEvolution.Needs> needs = new TreeMap<>();
+      admission
+          .documents()
+          .forEach(
+              (feed, documents) -> {
+                Set<Column> fixed = EnumSet.noneOf(Column.class);
+                if (documents.stream().anyMatch(document -> document.delivery() != null)) {
+                  fixed.add(Column._SOURCE);
+                }
+                if (documents.stream().anyMatch(SourceDocument::hasPosts)) {
+                  fixed.addAll(Column.OF_POSTS);
+                }
+                needs.put(
+                    feed,
+                    new SchemaEvolution.Needs(
+                        documents.stream()
+                            .flatMap(document -> document.schema().fields().stream())
+                            .distinct()
+                            .toList(),
+                        fixed));
+              });
+      return needs;
+    }
+
+    /**
+     * A layout that names a column which is yet to come holds up only the feeds that ask for it.
+     */
+    private void evolveLayout() {
+      LayoutEvolution.apply(transaction, FeedTables.layout(options.feeds()))
+          .ifPresent(
+              fault -> {
+                Map<String, String> asking = new HashMap<>();
+                batch.results().stream()
+                    .filter(MergeCommit::hasLayout)
+                    .filter(result -> admission.documents().containsKey(result.name()))
+                    .forEach(result -> asking.put(result.name(), fault));
+                refusals.addFeeds(asking, MergeResult.Cause.SETTINGS);
+                batch.results().stream()
+                    .filter(MergeCommit::hasLayout)
+                    .limit(1)
+                    .filter(result -> !refusals.has(result.name()))
+                    .forEach(
+                        result ->
+                            admission
+                                .notes()
+                                .computeIfAbsent(result.name(), absent -> new ArrayList<>())
+                                .add(fault));
+              });
+    }
+
+    private void mergeRows() {
+      MergeRules rules = admission.rules(new Columns(table));
+      Map<String, Guards> guards = admission.guards();
+      MergeExecutor executor = batch.executor(transaction, rules);
+      ChangeWriter changes =
+          logs.changes().writer(transaction, options.runId(), options.clock().instant(), null);
+      int parts = executor.parts();
+      for (int part = 1; part <= parts; part++) {
+        try (MergeExecutor.Plan plan = executor.plan(part - 1, parts)) {
+          admission.tally().add(plan.tally());
+          if (part == parts) {
+            admission.checkUnknownKeys();
+          }
+          refusals.addFeeds(admission.tally().refusals(), MergeResult.Cause.SETTINGS);
+          if (part == parts) {
+            refusals.addBreaches(guards, admission.tally());
+          }
+          if (options.dryRun()) {
+            samples.addAll(plan.samples(SAMPLES - samples.size()));
+          } else {
+            write(plan, changes, part == parts ? logSummary : Map.of());
+          }
         }
       }
+      if (!options.dryRun()) {
+        changes.save();
+        executor.finish();
+      }
     }
-    refuse(admission.refusals(counts), false);
 
-    if (!options.dryRun()) {
+    private void write(MergeExecutor.Plan plan, ChangeWriter changes, Map<String, String> more) {
+      logs.reject(plan.overridden());
+      plan.forEachStatement(
+          (feed, statement) -> Objects.requireNonNull(statements.get(feed)).add(statement));
+      if (plan.tally().total().changed() > 0) {
+        plan.write(summary(plan.tally().total(), more), changes);
+        namedLog = !more.isEmpty();
+      }
+    }
+
+    private void saveDeliveries() {
       if (admission.changedLog()) {
         if (!namedLog) {
-          appendEmptySnapshot(table, summary(before, table, Counts.NONE, logSummary));
+          Snapshots.appendEmpty(table, summary(Counts.NONE, logSummary));
         }
         statements.values().forEach(StatementFiles::save);
         admission.log().save(transaction);
       }
-      if (executor != null) {
-        executor.finish();
-      }
-      CacheEpoch.extend(transaction);
     }
-    Map<String, List<String>> notes = new HashMap<>();
-    admission.rankings().forEach((feed, ranking) -> notes.put(feed, ranking.notes()));
-    MergeResult.Position after = MergeResult.Position.of(table);
-    return new MergeResult(
-        counts,
-        Map.copyOf(refusals),
-        notes,
-        SchemaHistory.diff(table, before.schemaId(), after.schemaId()),
-        before,
-        after);
-  }
 
-  private void refuse(Map<String, String> reasons, boolean brokeContract) {
-    if (!reasons.isEmpty()) {
-      reasons.forEach(
-          (feed, reason) -> refusals.put(feed, new MergeResult.Refusal(reason, brokeContract)));
-      throw new FeedsRefused();
+    private Map<String, String> summary(Counts counts, Map<String, String> more) {
+      Map<String, String> summary = new HashMap<>(more);
+      summary.putAll(
+          new CommitSummary(
+                  options.runId(),
+                  options.engine(),
+                  before.schemaId(),
+                  table.schema().schemaId(),
+                  counts.inserted(),
+                  counts.updated(),
+                  counts.deleted())
+              .toProperties());
+      return summary;
     }
-  }
-
-  private static Map<String, SchemaEvolution.Needs> needs(Admission admission) {
-    Map<String, SchemaEvolution.Needs> needs = new TreeMap<>();
-    admission
-        .documents()
-        .forEach(
-            (feed, documents) -> {
-              Set<Column> fixed = EnumSet.noneOf(Column.class);
-              if (documents.stream().anyMatch(document -> document.delivery() != null)) {
-                fixed.add(Column._SOURCE);
-              }
-              if (documents.stream().anyMatch(SourceDocument::hasPosts)) {
-                fixed.addAll(Column.OF_POSTS);
-              }
-              needs.put(
-                  feed,
-                  new SchemaEvolution.Needs(
-                      documents.stream()
-                          .flatMap(document -> document.schema().fields().stream())
-                          .distinct()
-                          .toList(),
-                      fixed));
-            });
-    return needs;
-  }
-
-  /**
-   * A REST catalog checks only commits that add a snapshot, and only a snapshot can be rolled back.
-   */
-  private static void appendEmptySnapshot(Table table, Map<String, String> summary) {
-    AppendFiles append = table.newFastAppend();
-    summary.forEach(append::set);
-    ManifestThreads.commit(table, append);
-  }
-
-  private Map<String, String> summary(
-      MergeResult.Position before, Table table, Counts counts, Map<String, String> more) {
-    Map<String, String> summary = new HashMap<>(more);
-    summary.putAll(
-        new CommitSummary(
-                options.runId(),
-                options.engine(),
-                before.schemaId(),
-                table.schema().schemaId(),
-                counts.inserted(),
-                counts.updated(),
-                counts.deleted())
-            .toProperties());
-    return summary;
   }
 }

@@ -1,9 +1,12 @@
 package io.feedberg.merge;
 
+import io.feedberg.changelog.RowChange;
 import io.feedberg.state.Statement;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 
 /** An engine's part of one attempt to merge: it applies the rules to the rows, and writes files. */
 public interface MergeExecutor {
@@ -11,18 +14,17 @@ public interface MergeExecutor {
   int parts();
 
   /** Plans a part on the table as the earlier ones have left it. */
-  Plan plan(int part);
+  Plan plan(int part, int parts);
 
   /** Adds to the transaction whatever else the engine keeps, once every part is written. */
   default void finish() {}
 
   /** What one part would change. */
   interface Plan extends AutoCloseable {
-    /** By feed. */
-    Map<String, Counts> counts();
+    Tally tally();
 
-    /** The feeds that cannot be merged, and why. */
-    Map<String, String> refusals();
+    /** At most so many of its changes. */
+    List<Effect.Sample> samples(int most);
 
     /** Records that others of the same key replace. */
     Iterator<Rejection> overridden();
@@ -30,8 +32,10 @@ public interface MergeExecutor {
     /** Hands over each statement, with its feed. */
     void forEachStatement(BiConsumer<String, Statement> action);
 
-    /** Adds one snapshot to the transaction. */
-    void write(Map<String, String> summary);
+    /**
+     * Adds one snapshot to the transaction, and hands over the changes of the feeds that log them.
+     */
+    void write(Map<String, String> summary, Consumer<RowChange> log);
 
     @Override
     default void close() {}

@@ -13,21 +13,25 @@ import org.jspecify.annotations.Nullable;
  * @param counts by feed
  * @param refusals the feeds that were left out
  * @param notes by feed, what else a person should know
+ * @param samples some of the changes, in a dry run
  */
 public record MergeResult(
     Map<String, Counts> counts,
     Map<String, Refusal> refusals,
     Map<String, List<String>> notes,
+    List<Effect.Sample> samples,
     List<SchemaChange> schemaChanges,
     Position before,
     Position after) {
 
-  /**
-   * Why nothing of a feed was merged.
-   *
-   * @param brokeContract whether the table cannot honour its contract
-   */
-  public record Refusal(String reason, boolean brokeContract) {}
+  /** Why a feed, or one of its deliveries, was not merged. */
+  public record Refusal(String reason, Cause cause) {}
+
+  public enum Cause {
+    SETTINGS,
+    CONTRACT,
+    GUARD
+  }
 
   /** Where the entries table stood. */
   public record Position(int schemaId, @Nullable Long snapshotId) {

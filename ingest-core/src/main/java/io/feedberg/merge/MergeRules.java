@@ -18,6 +18,10 @@ public record MergeRules(
     return rules != null && rules.admits(document);
   }
 
+  public boolean logsChanges(String feed) {
+    return of(feed).changes().logged();
+  }
+
   public FeedRules of(String feed) {
     return Objects.requireNonNull(feeds.get(feed));
   }

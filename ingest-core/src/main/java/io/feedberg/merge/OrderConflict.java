@@ -25,7 +25,7 @@ final class OrderConflict {
     for (int i = versions.size() - 1; i >= 0; i--) {
       Stated stated = new Stated(versions.get(i), values(versions.get(i)));
       Set<String> names = new HashSet<>(stated.values.keySet());
-      boolean isWhole = !stated.version.document().hasPatches();
+      boolean isWhole = stated.version.isDeletion() || !stated.version.document().hasPatches();
       if (isWhole) {
         names.addAll(winners.keySet());
       }
@@ -36,7 +36,7 @@ final class OrderConflict {
         } else if (!valueOf(winner, name).equals(valueOf(stated, name))
             && !isOrdered(stated.version, winner.version, rules)) {
           return Optional.of(
-              "%s and %s give the row %s different values of %s, and neither their names nor their times show which is later; set `order` to date, name or modified"
+              "%s and %s differ in the row %s (%s), and neither their names nor their times show which is later; set `order` to date, name or modified"
                   .formatted(
                       stated.version.document().name(),
                       winner.version.document().name(),
@@ -65,8 +65,11 @@ final class OrderConflict {
   }
 
   private static Map<String, Object> values(Version version) {
+    Map<String, Object> values = new HashMap<>(Map.of("whether it exists", !version.isDeletion()));
+    if (version.isDeletion()) {
+      return values;
+    }
     Row row = RowCodec.decode(version);
-    Map<String, Object> values = new HashMap<>();
     row.cells().stream()
         .filter(cell -> cell.field().hashed())
         .forEach(cell -> values.put(cell.field().name(), cell.values()));

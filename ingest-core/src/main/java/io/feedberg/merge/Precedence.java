@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.iceberg.io.FileIO;
@@ -17,14 +18,20 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Decides what each version may overwrite. A column's value comes from the delivery of the highest
- * rank that stated it, or where the feed sets {@code updated}, from the newest record that did.
+ * rank that stated it, or where the feed sets {@code updated}, from the newest record that did. A
+ * deletion states the whole row.
  */
 final class Precedence {
-  /** In place of a set of columns that the log knows. */
-  private static final int WHOLE_ROW = -1;
-
   private final FeedRules rules;
   private final Map<Long, List<Statement>> logged;
+
+  /** For each delivery that was undone, by its number: the last one before it that still holds. */
+  private final Map<Integer, Optional<Delivery>> beforeUndone = new HashMap<>();
+
+  private @Nullable Delivery lastWithUnknownKeys;
+
+  /** The first file of the last snapshot that is not applied in this merge. */
+  private @Nullable Delivery lastSnapshot;
 
   /** Prepares for these rows' versions. */
   Precedence(FeedRules rules, Stream<List<Version>> rows, FileIO io) {
@@ -36,19 +43,44 @@ final class Precedence {
                 rules.ranking(),
                 rows.mapToLong(versions -> FeedRules.key(versions.get(0))).toArray())
             : Map.of();
+    if (rules.hasDeliveries()) {
+      readLog(rules.ranking());
+    }
   }
 
-  /** The steps of one row's versions, which are in rank order. A wholly stale version has none. */
+  private void readLog(Ranking ranking) {
+    Map<Integer, Boolean> isReload = new HashMap<>();
+    ranking.all().forEach(ranked -> isReload.put(ranked.delivery().number(), ranked.isReload()));
+    Map<String, Delivery> firstOfSnapshot = new HashMap<>();
+    Delivery holding = null;
+    for (Delivery delivery : ranking.log().deliveries()) {
+      if (delivery.isUndone()) {
+        beforeUndone.put(delivery.number(), Optional.ofNullable(holding));
+      } else if (!delivery.arrival().isFailed() && isReload.getOrDefault(delivery.number(), true)) {
+        holding = delivery;
+        lastWithUnknownKeys = delivery.keysKnown() ? lastWithUnknownKeys : delivery;
+        if (rules.changes().isSnapshot()
+            && delivery.arrival().complete()
+            && !isReload.containsKey(delivery.number())) {
+          lastSnapshot =
+              firstOfSnapshot.computeIfAbsent(
+                  delivery.arrival().snapshot() + delivery.runId(), absent -> delivery);
+        }
+      }
+    }
+  }
+
+  /** The steps of one row's versions, which are in rank order. */
   List<Change.Step> steps(List<Version> versions, @Nullable StoredRow row) {
     Version first = versions.get(0);
     if (first.document().hasPosts() && versions.size() == 1) {
       return row != null && isStalePost(first, row)
           ? List.of()
           : List.of(new Change.Step(first, Set.of()));
-    } else if (row == null && versions.size() == 1 && logged.isEmpty()) {
+    } else if (row == null && versions.size() == 1 && !rules.readsStatements()) {
       return List.of(new Change.Step(first, Set.of()));
     }
-    Collection<Statement> rivals = rivals(versions, row);
+    List<Statement> rivals = rivals(versions, row);
     Map<Integer, Statement> applied = new HashMap<>();
     List<Change.Step> steps = new ArrayList<>();
     for (Version version : versions) {
@@ -56,12 +88,9 @@ final class Precedence {
       Set<String> kept = new HashSet<>();
       addStronger(rivals, own, kept);
       addStronger(applied.values(), own, kept);
-      // A row that a higher rank stated, and that is gone, was deleted after this version.
-      if (row != null || !steps.isEmpty() || kept.isEmpty()) {
-        steps.add(new Change.Step(version, Set.copyOf(kept)));
-        if (rules.ranksByUpdated()) {
-          keepStrongest(applied, own);
-        }
+      steps.add(new Change.Step(version, Set.copyOf(kept)));
+      if (rules.ranksByUpdated()) {
+        keepStrongest(applied, own);
       }
     }
     return steps;
@@ -77,37 +106,65 @@ final class Precedence {
   }
 
   /** What has been stated of the row before this merge. */
-  private Collection<Statement> rivals(List<Version> versions, @Nullable StoredRow row) {
+  private List<Statement> rivals(List<Version> versions, @Nullable StoredRow row) {
     Version first = versions.get(0);
-    List<Statement> ofRow = logged.getOrDefault(FeedRules.key(first), List.of());
-    Map<Integer, Statement> rivals = new HashMap<>();
+    Map<Integer, Statement> strongest = new HashMap<>();
     Set<Integer> reloaded = new HashSet<>();
     for (Version version : versions) {
       Ranking.Ranked ranked = rules.ranked(version.document());
-      // It now says what it states itself, by today's settings.
-      if (ranked.isReload() && reloaded.add(ranked.delivery().number()) && row != null) {
-        keepStrongest(rivals, rules.statement(version));
+      // A reloaded file now says for itself what it states. A row that is missing is built anew.
+      if (ranked.isReload()
+          && reloaded.add(ranked.delivery().number())
+          && (row != null || version.isDeletion())) {
+        keepStrongest(strongest, rules.statement(version));
       }
     }
-    for (Statement statement : ofRow) {
-      if (!reloaded.contains(statement.number())) {
-        keepStrongest(rivals, statement);
-      }
-    }
-    List<Statement> all = new ArrayList<>(rivals.values());
+    long rowTime =
+        row == null || rules.updated(first) == Statement.UNDATED
+            ? Statement.UNDATED
+            : FeedRules.updated(row.identity());
+    List<Statement> ofRow = logged.getOrDefault(FeedRules.key(first), List.of());
+    ofRow.stream()
+        .flatMap(statement -> unlessUndone(statement, row, rowTime))
+        .filter(statement -> !reloaded.contains(statement.number()))
+        .forEach(statement -> keepStrongest(strongest, statement));
+
+    List<Statement> rivals = new ArrayList<>(strongest.values());
     if (row != null) {
-      Delivery unknown = rules.lastWithUnknownKeys();
-      boolean mayBeStated =
-          unknown != null && !row.firstSeen().isAfter(rules.ranking().log().keysKnownSince());
-      boolean goesByRowTime =
-          ofRow.isEmpty() && reloaded.isEmpty() && rules.updated(first) != Statement.UNDATED;
-      long updated = goesByRowTime ? FeedRules.updated(row.identity()) : Statement.UNDATED;
-      all.add(
-          unknown != null && mayBeStated
-              ? new Statement(0, unknown.slot(), unknown.number(), WHOLE_ROW, updated)
-              : new Statement(0, 0, 0, WHOLE_ROW, updated));
+      boolean mayBeStated = !row.firstSeen().isAfter(rules.ranking().log().keysKnownSince());
+      rivals.add(
+          rules.assumed(
+              mayBeStated ? lastWithUnknownKeys : null,
+              ofRow.isEmpty() && reloaded.isEmpty() ? rowTime : Statement.UNDATED));
     }
-    return all;
+    if (lastSnapshot != null && rules.readsStatements()) {
+      long since = rules.ranking().rank(lastSnapshot);
+      if (ofRow.stream()
+          .allMatch(
+              statement -> rules.ranking().rank(statement.slot(), statement.number()) < since)) {
+        rivals.add(rules.assumed(lastSnapshot, Statement.UNDATED));
+      }
+    }
+    return rivals;
+  }
+
+  /** An undone statement may have displaced an earlier one from the log, and stands in for it. */
+  private Stream<Statement> unlessUndone(
+      Statement statement, @Nullable StoredRow row, long rowTime) {
+    Optional<Delivery> before = beforeUndone.getOrDefault(statement.number(), Optional.empty());
+    if (!beforeUndone.containsKey(statement.number())) {
+      return Stream.of(statement);
+    }
+    return before.stream()
+        .filter(earlier -> row != null)
+        .map(
+            earlier ->
+                new Statement(
+                    statement.key(),
+                    earlier.slot(),
+                    earlier.number(),
+                    statement.columns(),
+                    rowTime));
   }
 
   private void keepStrongest(Map<Integer, Statement> byColumns, Statement statement) {
@@ -120,10 +177,7 @@ final class Precedence {
   private void addStronger(Collection<Statement> rivals, Statement own, Set<String> kept) {
     for (Statement rival : rivals) {
       if (rules.ranking().outranks(rival, own)) {
-        kept.addAll(
-            rival.columns() == WHOLE_ROW
-                ? Set.of(StatedColumns.ALL)
-                : rules.ranking().log().columnSet(rival.columns()));
+        kept.addAll(rules.ranking().log().columnSet(rival.columns()));
       }
     }
   }

@@ -10,14 +10,17 @@ import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** An entry for the rejects table. */
-public record Rejection(String feed, String document, Instant fetched, Reject entry)
+public record Rejection(
+    String feed, String document, @Nullable String delivery, Instant fetched, Reject entry)
     implements Serializable {
   private static final JsonFactory JSON = new JsonFactory();
 
   static Rejection of(SourceDocument document, Reject entry) {
-    return new Rejection(document.feed(), document.name(), document.fetched(), entry);
+    return new Rejection(
+        document.feed(), document.name(), document.delivery(), document.fetched(), entry);
   }
 
   static Rejection ofDuplicate(Version version) {
@@ -44,7 +47,7 @@ public record Rejection(String feed, String document, Instant fetched, Reject en
             row.position(),
             raw.toString(),
             "a later record has the same key and other values",
-            null));
+            row.id()));
   }
 
   private static void write(JsonGenerator out, String name, List<String> values)

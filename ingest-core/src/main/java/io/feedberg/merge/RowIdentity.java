@@ -2,6 +2,7 @@ package io.feedberg.merge;
 
 import io.feedberg.conform.PostIds;
 import io.feedberg.parse.Entry;
+import io.feedberg.storage.Scans;
 import java.io.Serializable;
 import java.time.Instant;
 import java.util.HexFormat;
@@ -24,10 +25,6 @@ public record RowIdentity(
     @Nullable Instant updated,
     Instant fetched)
     implements Serializable {
-  /** Stands for the day of an undated entry. */
-  public static final int NO_DAY = Integer.MIN_VALUE;
-
-  static final long SECONDS_PER_DAY = 86_400;
 
   /** Posts that share a guid get ids like {@code GUID ~0123456789ab}. */
   private static final String SIBLING = " ~";
@@ -96,9 +93,7 @@ public record RowIdentity(
   }
 
   public int day() {
-    return published == null
-        ? NO_DAY
-        : (int) Math.floorDiv(published.getEpochSecond(), SECONDS_PER_DAY);
+    return Scans.day(published);
   }
 
   /**

@@ -1,5 +1,6 @@
 package io.feedberg.merge;
 
+import io.feedberg.state.Statement;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -10,6 +11,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -26,6 +28,7 @@ public final class RowMatcher {
   private final Set<String> newIds = new HashSet<>();
   private final List<Change> changes = new ArrayList<>();
   private long stale;
+  private long undecided;
 
   /**
    * Prepares to match against some of a feed's rows. They must include every row that shares a
@@ -60,9 +63,25 @@ public final class RowMatcher {
    * What one group of entries comes to.
    *
    * @param changes every entry that is new, or that may change its row
-   * @param others the counts of all other entries
+   * @param tally of all other entries
+   * @param versions each row's, for the delivery log
    */
-  public record Matches(List<Change> changes, Counts others) {}
+  public record Matches(
+      FeedRules rules,
+      List<Change> changes,
+      Tally tally,
+      Supplier<Stream<List<Version>>> versions) {
+    /** What the delivery log is to keep. */
+    public Stream<Statement> statements() {
+      return !rules.logsStatements()
+          ? Stream.empty()
+          : versions
+              .get()
+              .flatMap(List::stream)
+              .filter(version -> version.document().delivery() != null)
+              .map(rules::statement);
+    }
+  }
 
   public Matches match(FileIO io) {
     return match(incoming.keyed().values(), incoming.posts().values(), io);
@@ -71,10 +90,19 @@ public final class RowMatcher {
   /** The same, where all but these entries are known to be unchanged. */
   public Matches match(
       Collection<List<Version>> keyed, Collection<List<Version>> families, FileIO io) {
+    FeedRules rules = incoming.rules();
+    List<List<Version>> missing =
+        !rules.hasSnapshots()
+            ? List.of()
+            : byId.keySet().stream()
+                .map(incoming::deletionsOf)
+                .filter(versions -> !versions.isEmpty())
+                .toList();
     Precedence precedence =
-        new Precedence(incoming.rules(), Stream.concat(keyed.stream(), families.stream()), io);
-    for (List<Version> versions : keyed) {
-      add(versions, byId.get(versions.get(0).identity().id()), precedence);
+        new Precedence(rules, Stream.of(keyed, missing, families).flatMap(Collection::stream), io);
+    for (Collection<List<Version>> rows : List.of(keyed, missing)) {
+      rows.forEach(
+          versions -> add(versions, byId.get(versions.get(0).identity().id()), precedence));
     }
     for (List<Version> posts : families) {
       Map<Version, StoredRow> known =
@@ -84,10 +112,19 @@ public final class RowMatcher {
         add(List.of(post), known.get(post), precedence);
       }
     }
-    long steps = changes.stream().mapToLong(change -> change.steps().size()).sum();
+    Tally tally = new Tally();
+    tally.add(
+        rules.feed(),
+        incoming.countsIfUnchanged().plus(new Counts(0, 0, 0, -undecided - stale, stale, 0)));
+    if (!rules.isOrderCertain()) {
+      incoming.keyed().values().stream()
+          .filter(versions -> versions.size() > 1)
+          .flatMap(versions -> OrderConflict.among(versions, rules).stream())
+          .findFirst()
+          .ifPresent(why -> tally.refuse(rules.feed(), why));
+    }
     return new Matches(
-        changes,
-        new Counts(0, 0, 0, incoming.size() - steps - stale, stale, incoming.duplicates()));
+        rules, changes, tally, () -> Stream.concat(incoming.lists(), missing.stream()));
   }
 
   private void add(List<Version> versions, @Nullable StoredRow row, Precedence precedence) {
@@ -96,6 +133,9 @@ public final class RowMatcher {
     }
     List<Change.Step> steps = precedence.steps(versions, row);
     stale += versions.size() - steps.size();
+    for (Change.Step step : steps) {
+      undecided += step.version().isImplied() ? 0 : 1;
+    }
     if (!steps.isEmpty()) {
       Version first = versions.get(0);
       String id =
@@ -118,7 +158,8 @@ public final class RowMatcher {
   /** A post's hash always decides, since its row is not compared. */
   private boolean isStored(List<Version> versions, StoredRow row) {
     for (Version version : versions) {
-      if (!version.identity().hash().sameAs(row.identity().hash())
+      if (version.isDeletion()
+          || !version.identity().hash().sameAs(row.identity().hash())
           || !(incoming.rules().trustsHashes() || version.document().hasPosts())) {
         return false;
       }

@@ -2,17 +2,21 @@ package io.feedberg.merge;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.feedberg.storage.RowFiles;
 import io.feedberg.table.Column;
 import io.feedberg.table.Columns;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.data.Record;
 import org.jspecify.annotations.Nullable;
@@ -33,9 +37,11 @@ public final class RowMerger {
   /**
    * What a change comes to.
    *
-   * @param row the row to write, or null where the stored one stays
+   * @param row as it ends up; null where there is none
+   * @param effects each insert, update and delete, in order. Without any, the stored row stays.
+   * @param others the counts of the versions that had no effect
    */
-  public record Outcome(@Nullable Record row, Counts counts) {}
+  public record Outcome(@Nullable Record row, List<Effect> effects, Counts others) {}
 
   public RowMerger(Columns columns, String runId) {
     this(columns, runId, utf8 -> new String(utf8, UTF_8));
@@ -50,37 +56,55 @@ public final class RowMerger {
     this.filler = new RowFiller(columns, prose);
   }
 
-  /** The counts of a change that has no stored row. */
-  public Counts countNew(Change change) {
-    Counts plain = change.plainCounts();
-    return plain != null ? plain : merge(change, null).counts();
+  /** Counts a change that has no stored row, and says whether it has any effect. */
+  public boolean countNew(Change change, Tally tally) {
+    if (change.plainCounts() != null) {
+      tally.addChange(change.last().document(), Counts.INSERTED);
+      return true;
+    }
+    Outcome outcome = merge(change, null);
+    tally.add(change.feed(), outcome);
+    return !outcome.effects.isEmpty();
   }
 
   /** Takes the whole stored row, or null for a new one. */
   public Outcome merge(Change change, @Nullable Record stored) {
-    Record row = stored;
-    Counts counts = Counts.NONE;
+    Record row =
+        stored == null || stored.size() == columns.schema().columns().size()
+            ? stored
+            : RowFiles.trimmed(stored, columns.schema());
+    List<Effect> effects = new ArrayList<>(change.steps().size());
+    Counts others = Counts.NONE;
     for (Change.Step step : change.steps()) {
       Version version = step.version();
-      Record next = filler.fill(version, row);
-      if (row != null && !version.document().hasPosts() && !isEdit(row, next, version)) {
-        counts = counts.plus(Counts.unchanged(1));
+      Record wanted = version.isDeletion() ? null : filler.fill(version, row);
+      boolean isAsWanted =
+          row == null || wanted == null
+              ? row == null && wanted == null
+              : !version.document().hasPosts() && !isEdit(row, wanted, version);
+      boolean isOutranked = !step.kept().isEmpty();
+      // A row that a higher rank stated, and that is gone, was deleted after this version.
+      Record next = !isOutranked ? wanted : row == null ? null : keeping(step.kept(), row, wanted);
+      if (isAsWanted
+          || (isOutranked && (row == null || next == null || !isEdit(row, next, version)))) {
+        others =
+            version.isImplied()
+                ? others
+                : others.plus(isAsWanted ? Counts.unchanged(1) : Counts.STALE);
         continue;
       }
-      Digest hash = version.identity().hash();
-      if (row != null && !step.kept().isEmpty()) {
-        restore(step.kept(), row, next);
-        hash = hash.plus(IN_PART);
-        if (!isEdit(row, next, version)) {
-          counts = counts.plus(Counts.STALE);
-          continue;
-        }
+      if (next != null) {
+        keepBooks(
+            next,
+            row,
+            change.id(),
+            version,
+            isOutranked ? version.identity().hash().plus(IN_PART) : version.identity().hash());
       }
-      counts = counts.plus(row == null ? Counts.INSERTED : Counts.UPDATED);
-      keepBooks(next, row, change.id(), version, hash);
+      effects.add(new Effect(version.document(), row, next));
       row = next;
     }
-    return new Outcome(counts.changed() == 0 ? null : row, counts);
+    return new Outcome(row, effects, others);
   }
 
   /** A hash covers only a document's own columns, so another one does not prove an edit. */
@@ -111,7 +135,9 @@ public final class RowMerger {
         || (standsForUpdated && passed.contains(Column.UPDATED.originalName()));
   }
 
-  private void restore(Set<String> kept, Record before, Record after) {
+  /** The wanted row with the kept columns as they were. A deletion clears all the others. */
+  private Record keeping(Set<String> kept, Record before, @Nullable Record wanted) {
+    Record after = wanted != null ? wanted : cleared(before);
     Predicate<String> isKept = name -> kept.contains(StatedColumns.ALL) || kept.contains(name);
     for (int position : filler.valuePositions()) {
       if (isKept.test(columns.originalName(position))) {
@@ -129,6 +155,14 @@ public final class RowMerger {
               }
             });
     columns.set(after, Column._EXTRA, extra.isEmpty() ? null : extra);
+    return after;
+  }
+
+  private Record cleared(Record row) {
+    Record blank = row.copy();
+    IntStream.of(filler.valuePositions()).forEach(position -> blank.set(position, null));
+    columns.set(blank, Column._EXTRA, null);
+    return blank;
   }
 
   private void keepBooks(

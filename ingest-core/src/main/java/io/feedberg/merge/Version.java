@@ -1,5 +1,6 @@
 package io.feedberg.merge;
 
+import io.feedberg.table.RowKey;
 import java.io.Serializable;
 
 /** An incoming version of an entry. Its values stay encoded until a row is written. */
@@ -23,6 +24,34 @@ public record Version(SourceDocument document, RowIdentity identity, Body body, 
     public byte[] bytes() {
       return bytes;
     }
+  }
+
+  /** The body of a version that no entry stands for. */
+  private enum Implied implements Body {
+    NOTHING;
+
+    @Override
+    public byte[] bytes() {
+      throw new IllegalStateException("a missing row has no values");
+    }
+  }
+
+  /** The deletion that a snapshot implies by lacking a row. */
+  static Version lacking(String id, SourceDocument snapshot) {
+    return new Version(
+        snapshot,
+        new RowIdentity(id, Digest.NONE, 0, 0, 0, null, null, snapshot.fetched()),
+        Implied.NOTHING,
+        true);
+  }
+
+  public RowKey key() {
+    return new RowKey(document.feed(), identity.id());
+  }
+
+  /** Whether it is in no count unless it changes a row. */
+  boolean isImplied() {
+    return body == Implied.NOTHING;
   }
 
   /** Divides versions so that all which bear on one entry fall into the same part. */

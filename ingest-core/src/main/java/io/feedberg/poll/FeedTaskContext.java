@@ -83,6 +83,11 @@ final class FeedTaskContext {
     return policy;
   }
 
+  /** Says that these files, which were read as parts, make up a whole snapshot. */
+  synchronized void complete(List<String> paths) {
+    paths.forEach(path -> arrivals.computeIfPresent(path, (name, part) -> part.whole()));
+  }
+
   /** For a file that the delivery log must know of, though none of its rows is merged. */
   synchronized void log(Arrival arrival) {
     arrivals.put(arrival.path(), arrival);

@@ -1,5 +1,6 @@
 package io.feedberg.poll;
 
+import io.feedberg.config.Feed;
 import io.feedberg.config.FeedException;
 import io.feedberg.source.Archives;
 import io.feedberg.source.Download;
@@ -14,9 +15,13 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 
 /** Loads those files of a folder that are not in the delivery log. The merge ranks them. */
 final class FolderReader {
@@ -72,33 +77,94 @@ final class FolderReader {
 
   /** In their order, drift is seen from each to the next. Returns the names of those not loaded. */
   private Set<String> readInOrder(List<SourceFile> files) {
+    Feed feed = feedContext.task().feed();
+    List<SourceFile> sorted =
+        new FileOrder(feed.order())
+            .sort(files, each -> FileName.of(each.name()), SourceFile::modified);
     Set<String> left = new HashSet<>();
-    for (SourceFile file :
-        new FileOrder(feedContext.task().feed().order())
-            .sort(files, each -> FileName.of(each.name()), SourceFile::modified)) {
-      context.cancellation().check();
-      try {
-        read(file);
-      } catch (UnfinishedFile e) {
-        left.add(file.name());
-        feedContext.note(e.note(file));
-      } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
-        left.add(file.name());
-        feedContext.fail(file.name(), e);
-      }
+    if (feed.changes().isSnapshot()) {
+      sorted.stream()
+          .collect(
+              Collectors.groupingBy(
+                  file -> FileName.of(file.name()).snapshot(),
+                  LinkedHashMap::new,
+                  Collectors.toList()))
+          .values()
+          .forEach(snapshot -> readSnapshot(snapshot, left));
+    } else {
+      sorted.forEach(file -> attempt(file, left, () -> read(file, UnaryOperator.identity())));
     }
     return left;
   }
 
-  private void read(SourceFile file) {
+  /** Its files count as complete only once all of them have been read. */
+  private void readSnapshot(List<SourceFile> files, Set<String> left) {
+    if (files.size() == 1) {
+      attempt(
+          files.get(0),
+          left,
+          () -> read(files.get(0), only -> policy.asSnapshot(List.of(only)).get(0)));
+      return;
+    }
+    Map<SourceFile, Arrival> found = new LinkedHashMap<>();
+    files.forEach(file -> attempt(file, left, () -> found.put(file, arrival(file, hash(file)))));
+    List<Arrival> parts =
+        found.isEmpty() ? List.of() : policy.asSnapshot(List.copyOf(found.values()));
+    Iterator<Arrival> next = parts.iterator();
+    found.forEach(
+        (file, hashed) -> {
+          Arrival part = next.next().inPart();
+          attempt(
+              file,
+              left,
+              () ->
+                  read(
+                      file,
+                      now -> {
+                        if (!now.content().equals(hashed.content())) {
+                          throw new UnfinishedFile("it is still being written");
+                        }
+                        return part;
+                      }));
+        });
+    if (files.stream().map(SourceFile::name).noneMatch(left::contains)) {
+      feedContext.complete(parts.stream().filter(Arrival::complete).map(Arrival::path).toList());
+    }
+  }
+
+  private void attempt(SourceFile file, Set<String> left, Runnable step) {
+    context.cancellation().check();
+    try {
+      step.run();
+    } catch (UnfinishedFile e) {
+      left.add(file.name());
+      feedContext.note(e.note(file));
+    } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
+      left.add(file.name());
+      feedContext.fail(file.name(), e);
+    }
+  }
+
+  private String hash(SourceFile file) {
     String cached = hashes.of(file);
-    if (cached != null && judge(arrival(file, cached)) != ReadPolicy.Verdict.READ) {
+    if (cached != null) {
+      return cached;
+    }
+    try (Download download = file.read()) {
+      hashes.put(file, download.hash());
+      return download.hash();
+    }
+  }
+
+  private void read(SourceFile file, UnaryOperator<Arrival> asLogged) {
+    String cached = hashes.of(file);
+    if (cached != null && judge(asLogged.apply(arrival(file, cached))) != ReadPolicy.Verdict.READ) {
       return;
     }
     Instant fetched = context.clock().instant();
     try (Download download = file.read()) {
       hashes.put(file, download.hash());
-      Arrival arrival = arrival(file, download.hash());
+      Arrival arrival = asLogged.apply(arrival(file, download.hash()));
       switch (judge(arrival)) {
         case READ -> load(download, file, arrival, fetched);
         case SKIP_COPY ->

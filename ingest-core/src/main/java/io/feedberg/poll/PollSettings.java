@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param deadline feeds that are unfinished by then are deferred
  * @param environment the variables for {@code ${VAR}} and for proxies
- * @param storage Iceberg's {@code s3.*} and {@code client.*} properties, for {@code s3://} sources
+ * @param storage the catalog properties with which sources are read
  */
 public record PollSettings(
     ReadOptions reading,

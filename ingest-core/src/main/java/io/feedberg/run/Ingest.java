@@ -1,25 +1,30 @@
 package io.feedberg.run;
 
+import io.feedberg.catalog.CatalogLoader;
 import io.feedberg.config.CatalogSettings;
 import io.feedberg.config.Feed;
 import io.feedberg.config.FeedNames;
+import io.feedberg.config.FeedTables;
 import io.feedberg.config.Secrets;
 import io.feedberg.config.Variables;
 import io.feedberg.config.Window;
 import io.feedberg.poll.Cancellation;
 import io.feedberg.poll.PollSettings;
-import io.feedberg.runlog.RunIds;
 import io.feedberg.state.ReadOptions;
+import io.feedberg.table.RunIds;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The library's entry point: one run that brings a table in step with some feeds.
+ * The library's entry point: one run that brings tables in step with some feeds.
  *
  * <pre>{@code
  * RunRecord run =
@@ -129,21 +134,33 @@ public final class Ingest {
             environment,
             catalog.storageProperties());
     Secrets secrets = Secrets.of(catalog, named, environment);
-    RunRequest request =
-        new RunRequest(
-            RunIds.at(start),
-            start,
-            catalog,
-            named,
-            polling,
-            dryRun,
-            force,
-            arguments,
-            secrets,
-            clock,
-            progress,
-            stop);
-    return new IngestRun(request, engine).run();
+    List<Map.Entry<CatalogSettings, List<Feed>>> tables =
+        new ArrayList<>(FeedTables.of(catalog, named, environment).entrySet());
+    tables.forEach(table -> CatalogLoader.of(table.getKey()));
+    if (deadline != null) {
+      // The last table is not always the one that the deadline cuts short.
+      Collections.shuffle(tables);
+    }
+    String runId = RunIds.at(start);
+    Map<String, RunRecord> records = new LinkedHashMap<>();
+    for (Map.Entry<CatalogSettings, List<Feed>> table : tables) {
+      RunRequest request =
+          new RunRequest(
+              runId,
+              start,
+              table.getKey(),
+              table.getValue(),
+              polling,
+              dryRun,
+              force,
+              arguments,
+              secrets,
+              clock,
+              progress,
+              stop);
+      records.put(table.getKey().table(), new IngestRun(request, engine).run());
+    }
+    return TableRuns.combine(records);
   }
 
   /** Asks the run to end soon. It may be called from any thread, such as a shutdown hook. */

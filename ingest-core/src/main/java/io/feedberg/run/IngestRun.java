@@ -6,15 +6,12 @@ import io.feedberg.merge.Batch;
 import io.feedberg.merge.MergeCommit;
 import io.feedberg.merge.MergeOptions;
 import io.feedberg.merge.MergeResult;
-import io.feedberg.merge.Rejection;
-import io.feedberg.runlog.RejectTable;
 import io.feedberg.runlog.RunLog;
 import io.feedberg.state.CacheEpoch;
 import io.feedberg.state.FeedStateTable;
 import io.feedberg.storage.Background;
 import io.feedberg.table.IngestTables;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.apache.iceberg.Table;
@@ -22,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One run, from reading its feeds to its record. */
+/** One table's part of a run, from reading its feeds to its record. */
 final class IngestRun {
   private static final Logger LOG = LoggerFactory.getLogger(IngestRun.class);
 
@@ -39,13 +36,18 @@ final class IngestRun {
   RunRecord run() {
     try (RunTables tables = new RunTables(request)) {
       RunTotals totals = new RunTotals(request, engine.name(), tables);
+      RunLogs logs = new RunLogs(request, tables);
       attempt(
           () -> {
             try (Engine.Batches batches = engine.read(request, tables)) {
               for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
+                Table entries = tables.entriesFor(batch);
                 // A file that the log has is not read again, so its rejects are stored first.
-                storeRejects(totals.counting(batch.rejects()), tables);
-                totals.add(merge(batch, tables), batch.results());
+
+                logs.reject(totals.counting(logs.unlessErased(batch.rejects())));
+                MergeResult merged = new MergeCommit(batch, options(), logs).into(entries);
+                totals.add(merged, batch.results());
+                logs.resolveRejects(batch, merged);
               }
             }
           });
@@ -55,8 +57,16 @@ final class IngestRun {
       }
 
       CompletableFuture<?> cache = saveCache(totals, tables);
+      CompletableFuture<?> changes =
+          Background.start(
+              "feedberg-changes",
+              () -> {
+                logs.finishChanges();
+                return logs;
+              });
       RunRecord record = log(totals, tables);
       attempt(() -> Background.await(cache));
+      attempt(() -> Background.await(changes));
       if (failure == null) {
         maintain(totals, tables);
       }
@@ -64,26 +74,15 @@ final class IngestRun {
     }
   }
 
-  private void storeRejects(Iterator<Rejection> rejects, RunTables tables) {
-    if (request.dryRun()) {
-      rejects.forEachRemaining(reject -> {});
-    } else {
-      new RejectTable(tables.all()).write(request.runId(), rejects);
-    }
-  }
-
-  private MergeResult merge(Batch batch, RunTables tables) {
-    MergeOptions options =
-        new MergeOptions(
-            request.runId(),
-            engine.name(),
-            request.polling().reading(),
-            request.dryRun(),
-            request.force(),
-            request.clock());
-    return new MergeCommit(
-            batch, options, tables::deliveryLog, rejects -> storeRejects(rejects, tables))
-        .into(tables.entries());
+  private MergeOptions options() {
+    return new MergeOptions(
+        request.runId(),
+        engine.name(),
+        request.feeds(),
+        request.polling().reading(),
+        request.dryRun(),
+        request.force(),
+        request.clock());
   }
 
   private CompletableFuture<?> saveCache(RunTotals totals, RunTables tables) {

@@ -2,10 +2,13 @@ package io.feedberg.run;
 
 import io.feedberg.drift.Drift;
 import io.feedberg.merge.Counts;
+import io.feedberg.merge.Effect;
+import io.feedberg.merge.MergeResult;
 import io.feedberg.poll.PollResult;
 import io.feedberg.table.SchemaChange;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * @param snapshotIdAfter the table as the run left it; null while it has no snapshot
  * @param feeds every feed's outcome; the log keeps those that are {@linkplain FeedOutcome#isNews
  *     news}
+ * @param tables for a run that filled several, each one's own record, with its schema and snapshot
+ *     IDs
+ * @param samples in a dry run, some of the changes
  */
 public record RunRecord(
     String runId,
@@ -37,8 +43,49 @@ public record RunRecord(
     List<Drift> drift,
     @Nullable Long snapshotIdBefore,
     @Nullable Long snapshotIdAfter,
-    List<FeedOutcome> feeds)
+    List<FeedOutcome> feeds,
+    Map<String, RunRecord> tables,
+    List<Effect.Sample> samples)
     implements EntryCounts {
+
+  /**
+   * For a run that changed a table without reading any feed, or that is known only by its
+   * snapshots.
+   */
+  public static RunRecord withoutFeeds(
+      String runId,
+      Status status,
+      Instant startedAt,
+      Instant finishedAt,
+      String engine,
+      List<String> arguments,
+      Counts counts,
+      List<SchemaChange> schemaChanges,
+      MergeResult.Position before,
+      MergeResult.Position after) {
+    return new RunRecord(
+        runId,
+        status,
+        null,
+        startedAt,
+        finishedAt,
+        engine,
+        arguments,
+        counts,
+        0,
+        0,
+        0,
+        0,
+        before.schemaId(),
+        after.schemaId(),
+        schemaChanges,
+        List.of(),
+        before.snapshotId(),
+        after.snapshotId(),
+        List.of(),
+        Map.of(),
+        List.of());
+  }
 
   public enum Status {
     OK,
@@ -69,6 +116,11 @@ public record RunRecord(
       List<String> notes)
       implements EntryCounts {
 
+    public FeedOutcome withoutNotes() {
+      return new FeedOutcome(
+          name, status, error, essential, counts, rejected, filtered, contractVersion, List.of());
+    }
+
     public boolean isNews() {
       return status == PollResult.Status.FAILED
           || status == PollResult.Status.DEFERRED
@@ -98,6 +150,8 @@ public record RunRecord(
         drift,
         snapshotIdBefore,
         snapshotIdAfter,
-        kept);
+        kept,
+        tables,
+        samples);
   }
 }

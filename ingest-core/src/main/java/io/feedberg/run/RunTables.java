@@ -1,6 +1,9 @@
 package io.feedberg.run;
 
 import io.feedberg.catalog.CatalogLoader;
+import io.feedberg.changelog.ChangeLog;
+import io.feedberg.merge.Batch;
+import io.feedberg.merge.SourceDocument;
 import io.feedberg.runlog.RejectTable;
 import io.feedberg.runlog.RunLog;
 import io.feedberg.state.Adoption;
@@ -12,6 +15,7 @@ import io.feedberg.state.FeedStateTable;
 import io.feedberg.state.FeedStatus;
 import io.feedberg.state.StoredState;
 import io.feedberg.storage.Background;
+import io.feedberg.table.Column;
 import io.feedberg.table.IngestTables;
 import io.feedberg.table.SideTable;
 import java.util.HashMap;
@@ -19,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.Collectors;
@@ -27,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Opens a run's tables in the background. The feeds' state comes first, since fetching waits for
- * it; whatever has to be created is created while the feeds are fetched.
+ * it; the tables beside a new entries table are created while the feeds are fetched.
  */
 final class RunTables implements StoredState, AutoCloseable {
   /**
@@ -38,13 +43,14 @@ final class RunTables implements StoredState, AutoCloseable {
   private record Known(
       Map<String, FeedStatus> feeds, @Nullable Table entries, @Nullable CacheEpoch epoch) {}
 
-  private record Open(IngestTables all, Table entries, CacheEpoch epoch) {}
+  private record Entries(Table table, CacheEpoch epoch) {}
 
   private final RunRequest request;
   private final CompletableFuture<Known> known = new CompletableFuture<>();
-  private final CompletableFuture<Open> open;
+  private final CompletableFuture<IngestTables> open;
   private final Queue<IngestTables> opened = new ConcurrentLinkedQueue<>();
   private @Nullable DeliveryLog log;
+  private volatile @Nullable Entries entries;
 
   RunTables(RunRequest request) {
     this.request = request;
@@ -66,7 +72,7 @@ final class RunTables implements StoredState, AutoCloseable {
             });
   }
 
-  private Open load() {
+  private IngestTables load() {
     IngestTables all =
         keep(
             request.dryRun()
@@ -84,19 +90,19 @@ final class RunTables implements StoredState, AutoCloseable {
 
     RunLog runLog = new RunLog(all);
     runLog.rows().find();
-    if (request.dryRun()) {
-      Table entries =
-          found.orElseGet(() -> keep(IngestTables.inMemory(request.catalog())).entries());
-      return new Open(all, entries, CacheEpoch.of(entries, feeds));
-    }
-    Table entries = found.orElseGet(all::entries);
-    if (found.isEmpty()) {
+    if (found.isPresent() && request.dryRun()) {
+      entries = new Entries(found.get(), epoch.orElseThrow());
+    } else if (found.isPresent()) {
+      DeliveryLog.followRollback(found.get());
+      entries = new Entries(found.get(), epoch.orElseThrow().started(found.get()));
+    } else if (!request.dryRun()) {
       List.of(runLog.rows(), feedTable.rows(), new RejectTable(all).rows())
           .forEach(SideTable::table);
+      if (request.feeds().stream().anyMatch(feed -> feed.changes().logged())) {
+        new ChangeLog(all).rows().table();
+      }
     }
-    DeliveryLog.followRollback(entries);
-    return new Open(
-        all, entries, epoch.orElseGet(() -> CacheEpoch.of(entries, feeds)).started(entries));
+    return all;
   }
 
   private IngestTables keep(IngestTables tables) {
@@ -106,20 +112,42 @@ final class RunTables implements StoredState, AutoCloseable {
 
   /** Waits for the tables, and throws if they cannot be opened. */
   IngestTables all() {
-    return Background.await(open).all;
+    return Background.await(open);
+  }
+
+  /** A new table has a post's columns from the start only if its first batch has posts. */
+  Table entriesFor(Batch batch) {
+    return entries(
+            batch.documents().stream().anyMatch(SourceDocument::hasPosts)
+                ? Column.OF_POSTS
+                : Set.of())
+        .table;
   }
 
   /** In a dry run with no table yet, it is an empty one in memory. */
   Table entries() {
-    return Background.await(open).entries;
+    return entries(Set.of()).table;
   }
 
   CacheEpoch epoch() {
-    return Background.await(open).epoch;
+    return entries(Set.of()).epoch;
+  }
+
+  private Entries entries(Set<Column> needed) {
+    IngestTables all = all();
+    Entries ready = entries;
+    if (ready == null) {
+      Table table =
+          (request.dryRun() ? keep(IngestTables.inMemory(request.catalog())) : all).entries(needed);
+      CacheEpoch epoch = CacheEpoch.of(table, new FeedStateTable(all).rows().find());
+      ready = new Entries(table, request.dryRun() ? epoch : epoch.started(table));
+      entries = ready;
+    }
+    return ready;
   }
 
   boolean areOpen() {
-    return open.isDone() && !open.isCompletedExceptionally();
+    return entries != null;
   }
 
   /** The feed's row in the feeds table, if it has one. */
@@ -150,9 +178,9 @@ final class RunTables implements StoredState, AutoCloseable {
   }
 
   private synchronized Map<String, FeedLog> logs() {
-    Table entries = Background.await(known).entries;
-    if (log == null && entries != null) {
-      log = deliveryLog(entries);
+    Table table = Background.await(known).entries;
+    if (log == null && table != null) {
+      log = deliveryLog(table);
     }
     return log == null ? Map.of() : log.feeds();
   }

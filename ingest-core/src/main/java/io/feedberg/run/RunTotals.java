@@ -3,6 +3,7 @@ package io.feedberg.run;
 import io.feedberg.config.Causes;
 import io.feedberg.config.Contract;
 import io.feedberg.merge.Counts;
+import io.feedberg.merge.Effect;
 import io.feedberg.merge.MergeResult;
 import io.feedberg.merge.Rejection;
 import io.feedberg.poll.PollResult;
@@ -41,6 +42,7 @@ final class RunTotals {
   private final Map<String, MergeResult.Refusal> refusals = new HashMap<>();
   private final Map<String, PollResult> results = new TreeMap<>();
   private final List<SchemaChange> schemaChanges = new ArrayList<>();
+  private final List<Effect.Sample> samples = new ArrayList<>();
   private MergeResult.@Nullable Position before;
   private MergeResult.@Nullable Position after;
 
@@ -73,7 +75,11 @@ final class RunTotals {
   void add(MergeResult merged, List<PollResult> finished) {
     merged.counts().forEach((feed, more) -> counts.merge(feed, more, Counts::plus));
     refusals.putAll(merged.refusals());
-    notes.putAll(merged.notes());
+    merged
+        .notes()
+        .forEach(
+            (feed, more) -> notes.computeIfAbsent(feed, absent -> new ArrayList<>()).addAll(more));
+    samples.addAll(merged.samples());
     merged.schemaChanges().stream()
         .filter(change -> !schemaChanges.contains(change))
         .forEach(schemaChanges::add);
@@ -93,7 +99,7 @@ final class RunTotals {
     }
   }
 
-  /** A refused feed has loaded nothing, and must not remember that it has. */
+  /** A feed with a refusal must not remember that it has loaded what it read. */
   private PollResult refused(PollResult result, MergeResult.Refusal refusal) {
     FeedState old = tables.cached(result.name());
     String reason = request.secrets().redact(refusal.reason());
@@ -106,8 +112,8 @@ final class RunTotals {
         result.name(),
         result.feed(),
         PollResult.Status.FAILED,
-        reason,
-        refusal.brokeContract(),
+        result.error() == null ? reason : result.error() + "; " + reason,
+        result.brokeContract() || refusal.cause() != MergeResult.Cause.SETTINGS,
         0,
         List.of(),
         List.of(),
@@ -206,7 +212,9 @@ final class RunTotals {
         results.values().stream().flatMap(result -> result.drift().stream()).toList(),
         before == null ? null : before.snapshotId(),
         after == null ? null : after.snapshotId(),
-        feeds);
+        feeds,
+        Map.of(),
+        List.copyOf(samples));
   }
 
   private RunRecord.Status status(

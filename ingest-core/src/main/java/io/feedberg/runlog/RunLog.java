@@ -1,12 +1,14 @@
 package io.feedberg.runlog;
 
 import io.feedberg.merge.Counts;
+import io.feedberg.merge.MergeResult;
 import io.feedberg.run.RunRecord;
 import io.feedberg.storage.Scans;
 import io.feedberg.storage.Snapshots;
 import io.feedberg.storage.StrictTransaction;
 import io.feedberg.table.CommitSummary;
 import io.feedberg.table.IngestTables;
+import io.feedberg.table.RunIds;
 import io.feedberg.table.SchemaHistory;
 import io.feedberg.table.SequenceMark;
 import io.feedberg.table.SideTable;
@@ -89,6 +91,25 @@ public final class RunLog {
     return runs;
   }
 
+  /** Removes a feed's notes from all runs, since a note on a reject quotes one of its values. */
+  public void dropNotes(String feed) {
+    List<RunRecord> quoting = new ArrayList<>();
+    forEach(
+        run -> {
+          if (run.feeds().stream()
+              .anyMatch(
+                  each ->
+                      each.name().equals(feed) && each.rejected() > 0 && !each.notes().isEmpty())) {
+            quoting.add(
+                run.withFeeds(
+                    run.feeds().stream()
+                        .map(each -> each.name().equals(feed) ? each.withoutNotes() : each)
+                        .toList()));
+          }
+        });
+    rows.upsert(quoting, (fresh, stored) -> true);
+  }
+
   /** Every run, in no order. */
   public void forEach(Consumer<RunRecord> action) {
     rows.scan(Expressions.alwaysTrue(), action);
@@ -154,10 +175,9 @@ public final class RunLog {
     List<CommitSummary> commits =
         snapshots.stream().flatMap(snapshot -> commitOf(snapshot).stream()).toList();
     Snapshot last = snapshots.get(snapshots.size() - 1);
-    return new RunRecord(
+    return RunRecord.withoutFeeds(
         runId,
         RunRecord.Status.RECOVERED,
-        null,
         RunIds.start(runId),
         Instant.ofEpochMilli(last.timestampMillis()),
         commits.get(0).engine(),
@@ -168,19 +188,12 @@ public final class RunLog {
                     commit ->
                         new Counts(commit.inserted(), commit.updated(), commit.deleted(), 0, 0, 0))
                 .toList()),
-        0,
-        0,
-        0,
-        0,
-        commits.get(0).schemaIdBefore(),
-        commits.get(commits.size() - 1).schemaIdAfter(),
         SchemaHistory.of(entries).stream()
             .filter(version -> runId.equals(version.runId()))
             .flatMap(version -> version.changes().stream())
             .toList(),
-        List.of(),
-        snapshots.get(0).parentId(),
-        last.snapshotId(),
-        List.of());
+        new MergeResult.Position(commits.get(0).schemaIdBefore(), snapshots.get(0).parentId()),
+        new MergeResult.Position(
+            commits.get(commits.size() - 1).schemaIdAfter(), last.snapshotId()));
   }
 }

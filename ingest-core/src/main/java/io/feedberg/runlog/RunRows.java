@@ -17,6 +17,8 @@ import io.feedberg.run.RunRecord;
 import io.feedberg.run.RunRecord.FeedOutcome;
 import io.feedberg.storage.RowType;
 import io.feedberg.table.SchemaChange;
+import java.util.List;
+import java.util.Map;
 
 /** The run log's columns, which are also the members of a run's JSON. */
 public final class RunRows {
@@ -130,6 +132,8 @@ public final class RunRows {
         row.get("drift"),
         row.get("snapshot_id_before"),
         row.get("snapshot_id_after"),
-        row.get("feeds"));
+        row.get("feeds"),
+        Map.of(),
+        List.of());
   }
 }

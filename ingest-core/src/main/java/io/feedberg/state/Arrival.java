@@ -47,6 +47,41 @@ public record Arrival(
     return via == Via.FOLDER;
   }
 
+  /** Names the snapshot that it belongs to, with the other files of its date, archive or export. */
+  public String snapshot() {
+    return isInFolder() ? name.snapshot() : path();
+  }
+
+  /** Whether it has the same bytes, whatever snapshot it was logged with. */
+  boolean hasContentOf(Arrival file) {
+    return content.equals(file.content) || content.startsWith(file.content + "+");
+  }
+
+  /** As one of a snapshot's several files, which are all new if any of them is. */
+  Arrival among(String digestOfAll) {
+    return new Arrival(
+        name,
+        via,
+        place,
+        content + "+" + digestOfAll,
+        modified,
+        seen,
+        settings,
+        endsMidLine,
+        complete,
+        watermark);
+  }
+
+  public Arrival whole() {
+    return new Arrival(
+        name, via, place, content, modified, seen, settings, endsMidLine, true, watermark);
+  }
+
+  public Arrival inPart() {
+    return new Arrival(
+        name, via, place, content, modified, seen, settings, endsMidLine, false, watermark);
+  }
+
   public boolean isFailed() {
     return settings.isEmpty();
   }

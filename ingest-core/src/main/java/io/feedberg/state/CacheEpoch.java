@@ -116,7 +116,11 @@ public record CacheEpoch(UUID entries, @Nullable String lineage, long through, l
 
   private static Optional<String> editor(Snapshot snapshot) {
     return CommitSummary.of(snapshot)
-        .filter(commit -> commit.updated() + commit.deleted() > 0)
+        // What was undone must not be loaded again, so that leaves the cache as it is.
+        .filter(
+            commit ->
+                commit.updated() + commit.deleted() > 0
+                    && !commit.engine().equals(CommitSummary.UNDO))
         .map(CommitSummary::runId);
   }
 }

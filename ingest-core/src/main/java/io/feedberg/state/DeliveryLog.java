@@ -1,6 +1,7 @@
 package io.feedberg.state;
 
 import io.feedberg.storage.Parallel;
+import io.feedberg.storage.Snapshots;
 import io.feedberg.storage.StrictTransaction;
 import io.feedberg.storage.TableFolder;
 import io.feedberg.table.IngestTables;
@@ -14,6 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
@@ -93,7 +95,7 @@ public final class DeliveryLog {
       oldest = snapshot;
     }
     Pointer pointer =
-        oldest == null || oldest.parentId() == null
+        oldest == null || Snapshots.isFirst(table, oldest)
             ? null
             : Pointer.parse(table.properties().get(CURRENT));
     // Its snapshot has expired. Any version that is newer than the oldest ancestor was rolled back.
@@ -151,6 +153,16 @@ public final class DeliveryLog {
   public void put(String feed, FeedLog log, List<String> key) {
     log.key = key;
     feeds.put(feed, log);
+  }
+
+  /**
+   * Marks what a run delivered to some feeds as undone, and returns how many deliveries that is.
+   */
+  public long undo(String runId, Predicate<String> ofFeeds) {
+    return feeds.entrySet().stream()
+        .filter(feed -> ofFeeds.test(feed.getKey()))
+        .mapToLong(feed -> feed.getValue().undo(runId))
+        .sum();
   }
 
   /** Gives a feed's deliveries to another, in place of that one's own. */

@@ -81,7 +81,7 @@ public final class FeedLog implements Serializable {
     Delivery namesake = latest(file, known -> known.place().equals(file.place()));
     namesake = namesake != null ? namesake : latest(file, known -> known.via() == file.via());
     if (namesake != null) {
-      return namesake.arrival().content().equals(file.content()) ? namesake : null;
+      return namesake.arrival().hasContentOf(file) ? namesake : null;
     }
     List<Delivery> equal = byContent.getOrDefault(file.content(), List.of());
     String nameDigest = Checksum.of(file.path());
@@ -134,7 +134,12 @@ public final class FeedLog implements Serializable {
     int number = lastNumber + 1;
     Delivery delivery =
         new Delivery(
-            number, before != null && overwrites ? before.slot() : number, file, runId, true);
+            number,
+            before != null && overwrites ? before.slot() : number,
+            file,
+            runId,
+            true,
+            false);
     add(position, delivery);
     int oldest = position - CONTENTS_PER_SLOT;
     if (oldest >= 0 && deliveries.get(oldest).slot() == delivery.slot()) {
@@ -145,7 +150,7 @@ public final class FeedLog implements Serializable {
 
   /** Logs a delivery from before the log, above those that are there. */
   void adopt(Arrival file) {
-    append(new Delivery(lastNumber + 1, lastNumber + 1, file, "", false));
+    append(new Delivery(lastNumber + 1, lastNumber + 1, file, "", false, false));
   }
 
   /** Gives a delivery other details at the same rank. */
@@ -176,7 +181,14 @@ public final class FeedLog implements Serializable {
     keysKnownSince = now;
     for (Delivery known : List.copyOf(deliveries)) {
       replace(
-          known, new Delivery(known.number(), known.slot(), known.arrival(), known.runId(), false));
+          known,
+          new Delivery(
+              known.number(),
+              known.slot(),
+              known.arrival(),
+              known.runId(),
+              false,
+              known.isUndone()));
     }
   }
 
@@ -185,5 +197,27 @@ public final class FeedLog implements Serializable {
     statementFiles.clear();
     keysKnownSince = Instant.EPOCH;
     watermark = null;
+  }
+
+  /** Marks the deliveries that a run applied first, and returns how many there are. */
+  long undo(String runId) {
+    List<Delivery> undone =
+        deliveries.stream()
+            .filter(
+                known ->
+                    known.runId().equals(runId) && !known.arrival().isFailed() && !known.isUndone())
+            .toList();
+    undone.forEach(
+        known ->
+            replace(
+                known,
+                new Delivery(
+                    known.number(),
+                    known.slot(),
+                    known.arrival(),
+                    runId,
+                    known.keysKnown(),
+                    true)));
+    return undone.size();
   }
 }

@@ -3,6 +3,7 @@ package io.feedberg.state;
 import io.feedberg.config.Names;
 import io.feedberg.source.FileNames;
 import java.io.Serializable;
+import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -26,6 +27,11 @@ public record FileName(String path, String date, Role role, String series, Strin
       words("main|full|base|baseline|initial|master|complete|snapshot");
   private static final Pattern DELTA =
       words("deltas?|incr|increment|incremental|diff|changes?|updates?");
+
+  /** A ZIP file, or the folder above {@code region=north/} or {@code part-00001}. */
+  private static final Pattern SNAPSHOT_OF_PARTS =
+      Pattern.compile("(?i).*?\\.zip/|(.*?/)??(?=[^/=]+=[^/]*/|[^/]*(?<![a-z])part[-_]?\\d)");
+
   private static final Pattern NUMBER = Pattern.compile("\\d{1,18}");
 
   /** In the order in which files of one date apply. */
@@ -65,6 +71,16 @@ public record FileName(String path, String date, Role role, String series, Strin
       }
     }
     return digits.toString();
+  }
+
+  /** What the files of one snapshot have in common. */
+  public String snapshot() {
+    Matcher whole = SNAPSHOT_OF_PARTS.matcher(path);
+    return isDated() ? date : whole.lookingAt() ? whole.group() + "*" : path;
+  }
+
+  boolean isInArchive() {
+    return path.toLowerCase(Locale.ROOT).contains(".zip/");
   }
 
   boolean isDated() {

@@ -74,6 +74,8 @@ record LogFile(Map<String, FeedLog> feeds, DeliveryLog.@Nullable Pointer previou
         delivery.runId(),
         "keys_known",
         delivery.keysKnown(),
+        "undone",
+        delivery.isUndone(),
         "via",
         file.via(),
         "place",
@@ -153,7 +155,8 @@ record LogFile(Map<String, FeedLog> feeds, DeliveryLog.@Nullable Pointer previou
             Boolean.parseBoolean(line.text("complete")),
             null),
         line.text("run"),
-        Boolean.parseBoolean(line.text("keys_known")));
+        Boolean.parseBoolean(line.text("keys_known")),
+        Boolean.parseBoolean(line.text("undone")));
   }
 
   /** An object whose members are texts or arrays of them. */

@@ -10,6 +10,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,7 @@ public final class Ranking implements Serializable {
   private final Map<String, Ranked> ranked = new LinkedHashMap<>();
   private final Map<Integer, Integer> positionBySlot = new HashMap<>();
   private final List<String> notes = new ArrayList<>();
+  private final Set<String> incomplete = new HashSet<>();
   private boolean changedLog;
 
   /**
@@ -66,6 +68,9 @@ public final class Ranking implements Serializable {
       }
     }
     arrivals.forEach(this::moveWatermark);
+    arrivals.stream()
+        .filter(file -> !ranked.containsKey(file.path()))
+        .forEach(file -> incomplete.add(file.snapshot()));
     log.deliveries.forEach(
         delivery -> positionBySlot.putIfAbsent(delivery.slot(), positionBySlot.size()));
   }
@@ -73,13 +78,18 @@ public final class Ranking implements Serializable {
   private void enterAgain(Delivery known, Arrival file, boolean mustReload, String runId) {
     Arrival first = known.isNameless() ? file : known.arrival();
     if (mustReload && !file.isFailed()) {
-      Delivery again = new Delivery(known.number(), known.slot(), first.readAs(file), runId, true);
+      Delivery again =
+          new Delivery(
+              known.number(),
+              known.slot(),
+              first.readAs(file),
+              known.arrival().isFailed() ? runId : known.runId(),
+              true,
+              false);
       log.replace(known, again);
       ranked.put(file.path(), new Ranked(again, !known.arrival().isFailed()));
     } else if (known.isNameless() && !file.isFailed()) {
-      log.replace(
-          known,
-          new Delivery(known.number(), known.slot(), file, known.runId(), known.keysKnown()));
+      log.replace(known, known.with(file));
       changedLog = true;
     }
   }
@@ -137,6 +147,21 @@ public final class Ranking implements Serializable {
       }
     }
     return log.deliveries.size();
+  }
+
+  /**
+   * Whether a file of this snapshot has been read and is not applied, since it is known or failed.
+   */
+  public boolean lacksPartOf(String snapshot) {
+    return incomplete.contains(snapshot);
+  }
+
+  /** For a snapshot that deletes nothing, and so says nothing of the rows that it lacks. */
+  public void markIncomplete(String path) {
+    Ranked known = Objects.requireNonNull(ranked.get(path));
+    Delivery inPart = known.delivery.with(known.delivery.arrival().inPart());
+    log.replace(known.delivery, inPart);
+    ranked.put(path, new Ranked(inPart, known.isReload));
   }
 
   public FeedLog log() {

@@ -22,9 +22,10 @@ public record ReadOptions(Window window, boolean reload) implements Serializable
   /** Whether a logged delivery is to be applied again, at its old rank. */
   boolean mustReload(Feed feed, Delivery known) {
     String logged = known.arrival().settings();
-    return reload
-        || !(known.isNameless()
-            ? logged.equals(SettingsDigest.of(feed))
-            : logged.equals(SettingsDigest.ofReading(feed)) || logged.equals(settings(feed)));
+    return !known.isUndone()
+        && (reload
+            || !(known.isNameless()
+                ? logged.equals(SettingsDigest.of(feed))
+                : logged.equals(SettingsDigest.ofReading(feed)) || logged.equals(settings(feed))));
   }
 }

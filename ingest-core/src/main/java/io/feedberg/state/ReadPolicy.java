@@ -13,8 +13,10 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -146,6 +148,34 @@ public final class ReadPolicy {
         reached == null || !options.window().isAll()
             ? null
             : new Watermark.Move(resumesFrom(), new Watermark(reached, settings)));
+  }
+
+  /**
+   * Describes all the files that a folder has of one snapshot. If one is new, they all have to be
+   * read, to tell which rows are missing. None is complete if others have been archived.
+   */
+  public List<Arrival> asSnapshot(List<Arrival> files) {
+    FileName name = files.get(0).name();
+    Set<String> present = files.stream().map(Arrival::path).collect(Collectors.toSet());
+    boolean hadOthers =
+        log.get().deliveries().stream()
+            .map(Delivery::arrival)
+            .anyMatch(
+                known ->
+                    known.isInFolder()
+                        && !known.isFailed()
+                        && !present.contains(known.path())
+                        && known.snapshot().equals(name.snapshot()));
+    boolean isNew = name.isInArchive() || !files.stream().allMatch(this::wasApplied);
+    // An archive or an undated export is replaced as a whole.
+    boolean isWhole = !hadOthers || name.isInArchive() || (isNew && !name.isDated());
+    String digest =
+        Checksum.of(
+            files.stream().map(file -> file.path() + file.content()).sorted().toList().toString());
+    return files.stream()
+        .map(file -> isNew && (files.size() > 1 || name.isInArchive()) ? file.among(digest) : file)
+        .map(file -> isWhole ? file : file.inPart())
+        .toList();
   }
 
   public Verdict judge(Arrival file) {

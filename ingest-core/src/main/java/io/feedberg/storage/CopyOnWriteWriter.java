@@ -11,6 +11,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.OverwriteFiles;
 import org.apache.iceberg.PartitionKey;
@@ -18,7 +19,6 @@ import org.apache.iceberg.RewriteFiles;
 import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
-import org.apache.iceberg.data.InternalRecordWrapper;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.io.DataWriter;
 import org.apache.iceberg.io.LocationProvider;
@@ -26,14 +26,15 @@ import org.apache.iceberg.types.Comparators;
 import org.apache.iceberg.util.PropertyUtil;
 
 /**
- * One copy-on-write change to a draft: files that go, and rows for the files that come. It may be
- * filled from many threads. Make it after any change to the draft's schema.
+ * One copy-on-write change to a transaction: files that go, and rows for the files that come. It
+ * may be filled from many threads. Make it after any change to the transaction's schema.
  */
 public final class CopyOnWriteWriter {
   /** An edit rewrites its whole file, so files stay far below Iceberg's usual 512 MB. */
   public static final int FILE_ROWS = 1 << 17;
 
   private static final long LARGEST_FILE_BYTES = 128L << 20;
+  private static final long SORTED_IN_MEMORY = Runtime.getRuntime().maxMemory() / 16;
   private static final int ROWS_BETWEEN_SIZE_CHECKS = 32;
 
   private final StrictTransaction transaction;
@@ -120,14 +121,12 @@ public final class CopyOnWriteWriter {
   }
 
   private final class OpenFiles implements Consumer<Record> {
-    private final PartitionKey key = new PartitionKey(table.spec(), table.schema());
-    private final InternalRecordWrapper wrapper =
-        new InternalRecordWrapper(table.schema().asStruct());
+    private final RowPlacement placement = new RowPlacement(table);
     private final Map<PartitionKey, OpenFile> open = new HashMap<>();
 
     @Override
     public void accept(Record row) {
-      key.partition(wrapper.wrap(row));
+      PartitionKey key = placement.partition(row);
       OpenFile file = open.get(key);
       if (file == null) {
         PartitionKey partition = key.copy();
@@ -148,6 +147,8 @@ public final class CopyOnWriteWriter {
 
   private final class OpenFile {
     private final DataWriter<Record> writer;
+    private final List<Record> unsorted = new ArrayList<>();
+    private long unsortedBytes;
     private int rows;
 
     OpenFile(PartitionKey partition) {
@@ -163,22 +164,41 @@ public final class CopyOnWriteWriter {
     }
 
     void add(Record row) {
-      writer.write(row);
+      if (table.sortOrder().isSorted()) {
+        unsorted.add(row);
+        unsortedBytes += RowFiles.heapBytes(row);
+      } else {
+        writer.write(row);
+      }
       rows++;
     }
 
     boolean isFull() {
       return rows >= FILE_ROWS
+          || unsortedBytes >= SORTED_IN_MEMORY
           || (rows % ROWS_BETWEEN_SIZE_CHECKS == 0 && writer.length() >= fileBytes);
     }
 
     void finish() {
+      if (!unsorted.isEmpty()) {
+        RowPlacement placement = new RowPlacement(table);
+        unsorted.stream()
+            .map(row -> Map.entry(placement.sortKey(row), row))
+            .sorted(Map.Entry.comparingByKey(RowPlacement.order(table)))
+            .forEachOrdered(keyed -> writer.write(keyed.getValue()));
+      }
       try {
         writer.close();
       } catch (IOException e) {
         throw new UncheckedIOException("Cannot write a data file of " + table.name(), e);
       }
-      added.add(writer.toDataFile());
+      added.add(
+          unsorted.isEmpty()
+              ? writer.toDataFile()
+              : DataFiles.builder(table.spec())
+                  .copy(writer.toDataFile())
+                  .withSortOrder(table.sortOrder())
+                  .build());
     }
   }
 }

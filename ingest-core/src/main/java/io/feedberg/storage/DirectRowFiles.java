@@ -26,12 +26,23 @@ import org.jspecify.annotations.Nullable;
 final class DirectRowFiles implements RowFiles {
   private final Table table;
   private final RowFiles general;
+
+  /** Bloom filters, row groups and the like are left to Iceberg's own writer. */
+  private final boolean hasUsualSettings;
+
   private final ParquetOpener opener = new ParquetOpener();
   private ParquetAppender.@Nullable Layout layout;
 
   DirectRowFiles(Table table, RowFiles general) {
     this.table = table;
     this.general = general;
+    hasUsualSettings =
+        "zstd".equalsIgnoreCase(table.properties().get(TableProperties.PARQUET_COMPRESSION))
+            && table.properties().keySet().stream()
+                .noneMatch(
+                    key ->
+                        key.startsWith("write.parquet.")
+                            && !key.startsWith("write.parquet.compression-"));
   }
 
   @Override
@@ -71,7 +82,7 @@ final class DirectRowFiles implements RowFiles {
 
   @Override
   public DataWriter<Record> write(OutputFile file, @Nullable StructLike partition) {
-    if (!"zstd".equalsIgnoreCase(table.properties().get(TableProperties.PARQUET_COMPRESSION))) {
+    if (!hasUsualSettings) {
       return general.write(file, partition);
     }
     return new DataWriter<>(

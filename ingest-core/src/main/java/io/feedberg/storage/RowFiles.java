@@ -7,6 +7,7 @@ import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.DataWriter;
@@ -55,5 +56,23 @@ public interface RowFiles {
     } catch (IOException e) {
       throw new UncheckedIOException("Cannot read " + file.file().location(), e);
     }
+  }
+
+  /** The row without any column that delete files have added to it. */
+  static Record trimmed(Record row, Schema projection) {
+    Record copy = GenericRecord.create(projection);
+    for (int position = 0; position < copy.size(); position++) {
+      copy.set(position, row.get(position));
+    }
+    return copy;
+  }
+
+  /** About how much memory a row takes. */
+  static long heapBytes(Record row) {
+    long bytes = 256 + 32L * row.size();
+    for (int position = 0; position < row.size(); position++) {
+      bytes += row.get(position) instanceof CharSequence text ? 2L * text.length() : 0;
+    }
+    return bytes;
   }
 }

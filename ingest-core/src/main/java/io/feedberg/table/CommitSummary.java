@@ -20,6 +20,8 @@ public record CommitSummary(
     long deleted) {
   public static final String RENAME = "rename";
 
+  public static final String UNDO = "undo";
+  public static final String ERASE = "erase";
   public static final String MAINTENANCE = "upkeep";
 
   private static final String RUN_ID = "feedberg.run-id";

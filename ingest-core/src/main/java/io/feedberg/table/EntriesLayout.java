@@ -26,10 +26,6 @@ import org.jspecify.annotations.Nullable;
 
 /** How the entries table is made, and what it takes for an existing table to serve as one. */
 public final class EntriesLayout {
-  static final Schema SCHEMA =
-      new Schema(
-          Arrays.stream(Column.values()).map(Column::field).toList(),
-          Set.of(Column.FEED.field().fieldId(), Column.ID.field().fieldId()));
 
   /** The version of feedberg's own conventions: the hash, the index and the properties. */
   private static final String FORMAT = "feedberg.format";
@@ -46,9 +42,30 @@ public final class EntriesLayout {
   /** In a table that another tool made, the last ID of the columns that it came with. */
   private static final String COPIED_THROUGH = "feedberg.copied-through";
 
+  /** Their bounds would prune nothing. */
+  private static final List<Column> WITHOUT_METRICS =
+      List.of(
+          Column.ID,
+          Column.GUID,
+          Column.TITLE,
+          Column.LINK,
+          Column.SUMMARY,
+          Column.CONTENT,
+          Column._HASH);
+
   private EntriesLayout() {}
 
-  static Catalog.TableBuilder configure(Catalog.TableBuilder table) {
+  /** A new table's columns, with those of these that a table may lack. */
+  static Schema schema(Set<Column> needed) {
+    return new Schema(
+        Arrays.stream(Column.values())
+            .filter(column -> !Column.OF_POSTS.contains(column) || needed.contains(column))
+            .map(Column::field)
+            .toList(),
+        Set.of(Column.FEED.field().fieldId(), Column.ID.field().fieldId()));
+  }
+
+  static Catalog.TableBuilder configure(Catalog.TableBuilder table, Schema schema) {
     Map<String, String> properties = sharedProperties(Duration.ofDays(7));
     properties.put(FORMAT, CURRENT_FORMAT);
 
@@ -57,21 +74,16 @@ public final class EntriesLayout {
     properties.put(TableProperties.MANIFEST_TARGET_SIZE_BYTES, String.valueOf(16 << 10));
     properties.put("write.spark.fanout.enabled", "false");
     properties.put(TableProperties.METRICS_MODE_COLUMN_CONF_PREFIX + "feed", "truncate(64)");
-    for (Column column :
-        List.of(
-            Column.ID,
-            Column.GUID,
-            Column.TITLE,
-            Column.LINK,
-            Column.SUMMARY,
-            Column.CONTENT,
-            Column._HASH)) {
-      properties.put(
-          TableProperties.METRICS_MODE_COLUMN_CONF_PREFIX + column.originalName(), "none");
-    }
+    WITHOUT_METRICS.stream()
+        .filter(column -> schema.findField(column.originalName()) != null)
+        .forEach(
+            column ->
+                properties.put(
+                    TableProperties.METRICS_MODE_COLUMN_CONF_PREFIX + column.originalName(),
+                    "none"));
     return table
         .withPartitionSpec(
-            PartitionSpec.builderFor(SCHEMA).day(Column.PUBLISHED.originalName()).build())
+            PartitionSpec.builderFor(schema).day(Column.PUBLISHED.originalName()).build())
         .withProperties(properties);
   }
 
@@ -114,9 +126,17 @@ public final class EntriesLayout {
   /** From then on, feedberg's own columns are found through any rename. */
   static void recordIds(StrictTransaction transaction) {
     Table table = transaction.table();
+    Map<Column, Types.NestedField> fixed = find(table, table.schema());
+    for (Column column : WITHOUT_METRICS) {
+      Types.NestedField field = fixed.get(column);
+      if (field != null && transaction.base().schema().findField(field.fieldId()) == null) {
+        transaction.setProperty(
+            TableProperties.METRICS_MODE_COLUMN_CONF_PREFIX + field.name(), "none");
+      }
+    }
     transaction.setProperty(
         FIXED_IDS,
-        find(table, table.schema()).entrySet().stream()
+        fixed.entrySet().stream()
             .map(found -> found.getKey().originalName() + "=" + found.getValue().fieldId())
             .collect(Collectors.joining(",")));
   }

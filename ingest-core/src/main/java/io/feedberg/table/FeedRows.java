@@ -1,13 +1,23 @@
 package io.feedberg.table;
 
+import io.feedberg.storage.CopyOnWriteWriter;
+import io.feedberg.storage.Parallel;
 import io.feedberg.storage.RowFiles;
 import io.feedberg.storage.Scans;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.data.Record;
 import org.apache.iceberg.expressions.Expressions;
+import org.jspecify.annotations.Nullable;
 
 /** Looks at one feed's rows. */
 public final class FeedRows {
@@ -16,6 +26,58 @@ public final class FeedRows {
   /** The files that may hold some. */
   public static List<FileScanTask> files(Table table, String feed) {
     return Scans.files(table, Expressions.equal(new Columns(table).name(Column.FEED), feed));
+  }
+
+  public static List<FileScanTask> files(Table table, Set<String> feeds) {
+    return Scans.files(table, Scans.among(new Columns(table).name(Column.FEED), feeds));
+  }
+
+  /**
+   * Rewrites each file that has a row with such a key, even one that a delete file hides.
+   *
+   * @param change gives each of those live rows its successor, or null; it runs on many threads
+   * @return how many rows it was given
+   */
+  public static long rewrite(
+      Table table,
+      CopyOnWriteWriter writer,
+      Set<String> feeds,
+      Predicate<RowKey> keys,
+      Function<Record, @Nullable Record> change) {
+    Columns columns = new Columns(table);
+    RowFiles reader = RowFiles.of(table);
+    AtomicLong changed = new AtomicLong();
+    Parallel.forEach(
+        files(table, feeds),
+        file -> {
+          AtomicBoolean found = new AtomicBoolean();
+          reader.forEach(
+              file.deletes().isEmpty() ? file : Scans.task(table, file.file()),
+              columns.select(Column.FEED, Column.ID),
+              row ->
+                  found.compareAndSet(
+                      false,
+                      keys.test(
+                          new RowKey(String.valueOf(row.get(0)), String.valueOf(row.get(1))))));
+          if (found.get()) {
+            writer.write(
+                rows ->
+                    writer.remove(
+                        file,
+                        row -> {
+                          if (keys.test(RowKey.of(row, columns))) {
+                            changed.incrementAndGet();
+                            Optional.ofNullable(
+                                    change.apply(
+                                        RowFiles.trimmed(RowFiles.decode(row), table.schema())))
+                                .ifPresent(rows);
+                          } else {
+                            rows.accept(row);
+                          }
+                        }));
+          }
+        });
+    return changed.get();
   }
 
   public static boolean exist(Table table, String feed) {
@@ -39,5 +101,16 @@ public final class FeedRows {
                 action.accept((String) row.get(1));
               }
             });
+  }
+
+  public static long count(Table table, String feed) {
+    AtomicLong rows = new AtomicLong();
+    Schema projection = new Columns(table).select(Column.FEED);
+    Parallel.forEach(
+        files(table, feed),
+        file ->
+            RowFiles.of(table)
+                .forEach(file, projection, row -> rows.addAndGet(feed.equals(row.get(0)) ? 1 : 0)));
+    return rows.get();
   }
 }

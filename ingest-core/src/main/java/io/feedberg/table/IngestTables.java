@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
 import org.apache.iceberg.Schema;
@@ -29,16 +30,16 @@ public final class IngestTables implements AutoCloseable {
   private final String address;
   private final Map<String, Table> loaded = new ConcurrentHashMap<>();
 
-  private IngestTables(Catalog catalog, CatalogSettings settings, String address) {
+  private IngestTables(Catalog catalog, String table, String address) {
     this.catalog = catalog;
-    this.name = CatalogLoader.identifier(settings.table());
+    this.name = CatalogLoader.identifier(table);
     this.address = address;
   }
 
   /** Opens the catalog, and creates an embedded one where there is none. */
   public static IngestTables open(CatalogSettings settings) {
     CatalogLoader site = CatalogLoader.of(settings);
-    return new IngestTables(site.open(), settings, site.address());
+    return new IngestTables(site.open(), settings.table(), site.address());
   }
 
   /** Opens the catalog for reading: where there is none yet, an empty one in memory. */
@@ -46,11 +47,16 @@ public final class IngestTables implements AutoCloseable {
     return CatalogLoader.of(settings).mayExist() ? open(settings) : inMemory(settings);
   }
 
-  /** An empty lake that leaves nothing behind. */
+  /** Empty tables that leave nothing behind. */
   public static IngestTables inMemory(CatalogSettings settings) {
     InMemoryCatalog catalog = new InMemoryCatalog();
     catalog.initialize(CatalogLoader.CATALOG_NAME, Map.of());
-    return new IngestTables(catalog, settings, CatalogLoader.of(settings).address());
+    return new IngestTables(catalog, settings.table(), CatalogLoader.of(settings).address());
+  }
+
+  /** Another entries table of the same catalog. Closing either closes both. */
+  public IngestTables forTable(String table) {
+    return new IngestTables(catalog, table, address);
   }
 
   /** A table's name without its catalog's. */
@@ -74,8 +80,15 @@ public final class IngestTables implements AutoCloseable {
 
   /** The entries table, which is created on first use. */
   public Table entries() {
+    return entries(Set.of());
+  }
+
+  /** The same. If it is created, it also has these of the columns that a table may lack. */
+  public Table entries(Set<Column> needed) {
+    Schema schema = EntriesLayout.schema(needed);
     return findEntries()
-        .orElseGet(() -> usable(create("", EntriesLayout.SCHEMA, EntriesLayout::configure)));
+        .orElseGet(
+            () -> usable(create("", schema, table -> EntriesLayout.configure(table, schema))));
   }
 
   public Optional<Table> findEntries() {

@@ -12,9 +12,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
@@ -23,6 +25,7 @@ import org.apache.iceberg.data.InternalRecordWrapper;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.expressions.Evaluator;
 import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
@@ -37,6 +40,7 @@ public final class SideTable<T> {
   private final RowType<T> type;
   private final String key;
   private final Function<T, String> keyOf;
+  private Duration snapshotsKept = Duration.ofHours(1);
 
   public SideTable(
       IngestTables tables, String suffix, RowType<T> type, String key, Function<T, String> keyOf) {
@@ -45,6 +49,11 @@ public final class SideTable<T> {
     this.type = type;
     this.key = key;
     this.keyOf = keyOf;
+  }
+
+  public SideTable<T> keepingSnapshots(Duration age) {
+    snapshotsKept = age;
+    return this;
   }
 
   /** The table, if it exists. One that feedberg cannot use is refused. */
@@ -65,10 +74,10 @@ public final class SideTable<T> {
 
   /** Its rows are kept forever. Old snapshots serve only readers that are still at work. */
   private Map<String, String> properties() {
-    Map<String, String> properties = EntriesLayout.sharedProperties(Duration.ofHours(1));
+    Map<String, String> properties = EntriesLayout.sharedProperties(snapshotsKept);
     properties.put(TableProperties.DEFAULT_WRITE_METRICS_MODE, "none");
     for (Types.NestedField column : type.schema().columns()) {
-      if (List.of(key, "feed", "run_id").contains(column.name())) {
+      if (List.of(key, "feed", "run_id", "resolved_by").contains(column.name())) {
         properties.put(
             TableProperties.METRICS_MODE_COLUMN_CONF_PREFIX + column.name(), "truncate(64)");
       }
@@ -109,15 +118,14 @@ public final class SideTable<T> {
   /** Hands over the matching rows of some of the table's files. */
   public void read(Table table, List<FileScanTask> files, Expression filter, Consumer<T> action) {
     check(table);
-    Evaluator evaluator = new Evaluator(table.schema().asStruct(), filter);
-    InternalRecordWrapper wrapper = new InternalRecordWrapper(table.schema().asStruct());
+    Predicate<Record> matches = matcher(table, filter);
     for (FileScanTask file : files) {
       RowFiles.of(table)
           .forEach(
               file,
               table.schema(),
               row -> {
-                if (evaluator.eval(wrapper.wrap(row))) {
+                if (matches.test(row)) {
                   action.accept(type.fromRow(row));
                 }
               });
@@ -182,25 +190,45 @@ public final class SideTable<T> {
 
   public void delete(String id) {
     StrictTransaction.commit(
-        table(),
-        transaction -> {
-          CopyOnWriteWriter writer = new CopyOnWriteWriter(transaction);
-          for (FileScanTask file :
-              Scans.files(transaction.table(), Scans.among(key, List.of(id)))) {
-            writer.write(
-                rows ->
-                    writer.remove(
+        table(), transaction -> drop(transaction, Expressions.equal(key, id), value -> true));
+  }
+
+  /**
+   * Removes the rows that match both tests, and returns how many. The snapshot is a compaction, so
+   * that a stream of the table passes over it.
+   */
+  public long drop(StrictTransaction transaction, Expression filter, Predicate<T> test) {
+    Table table = transaction.table();
+    CopyOnWriteWriter writer = new CopyOnWriteWriter(transaction);
+    AtomicLong dropped = new AtomicLong();
+    for (FileScanTask file : Scans.files(table, filter)) {
+      long before = dropped.get();
+      read(table, List.of(file), filter, value -> dropped.addAndGet(test.test(value) ? 1 : 0));
+      if (dropped.get() > before) {
+        writer.remove(file);
+        Predicate<Record> matches = matcher(table, filter);
+        writer.write(
+            rows ->
+                RowFiles.of(table)
+                    .forEach(
                         file,
+                        table.schema(),
                         row -> {
-                          if (!id.equals(RowFiles.decode(row).getField(key))) {
+                          if (!matches.test(row) || !test.test(type.fromRow(row))) {
                             rows.accept(row);
                           }
                         }));
-          }
-          if (!writer.isEmpty()) {
-            writer.overwrite(Map.of());
-          }
-          return writer;
-        });
+      }
+    }
+    if (!writer.isEmpty()) {
+      writer.replace(Map.of());
+    }
+    return dropped.get();
+  }
+
+  private static Predicate<Record> matcher(Table table, Expression filter) {
+    Evaluator evaluator = new Evaluator(table.schema().asStruct(), filter);
+    InternalRecordWrapper wrapper = new InternalRecordWrapper(table.schema().asStruct());
+    return row -> evaluator.eval(wrapper.wrap(row));
   }
 }

@@ -95,7 +95,7 @@ class HabitsTest {
   }
 
   @ParameterizedTest
-  @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "ONE_SNAPSHOT")
+  @EnumSource
   void deliveryIsNotReplayedAfterAnotherWriterAndMaintenance(Habit habit) throws IOException {
     start(habit);
     Feed.Builder stock = Feed.from(folder.resolve("drops").toString()).name("stock");

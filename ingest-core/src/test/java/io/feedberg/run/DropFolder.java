@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
 import io.feedberg.admin.Maintenance;
+import io.feedberg.config.ChangeSettings;
 import io.feedberg.config.Feed;
+import io.feedberg.config.Threshold;
 import io.feedberg.storage.Snapshots;
 import io.feedberg.testing.CommitFault;
 import io.feedberg.testing.OtherWriter;
@@ -41,6 +43,7 @@ final class DropFolder implements AutoCloseable {
    * One content of a file.
    *
    * @param day 0 for a file that is loaded by hand
+   * @param rows a row whose note is "gone" is a delete marker
    */
   private record Sent(int serial, int day, Map<String, Map<String, String>> rows) {}
 
@@ -51,6 +54,8 @@ final class DropFolder implements AutoCloseable {
   private final RestCatalog catalog;
   private final Workbench bench;
   private final Feed.Builder feed;
+  private final boolean isSnapshot;
+  private final ChangeSettings changes;
   private final Map<Path, Sent> present = new TreeMap<>();
   private final Map<Long, List<Applied>> bySnapshot = new HashMap<>();
 
@@ -62,6 +67,7 @@ final class DropFolder implements AutoCloseable {
 
   private List<Applied> applied = new ArrayList<>();
   private int serial;
+  private boolean hadOtherWriter;
 
   DropFolder(Path root, long seed) {
     random = new Random(seed);
@@ -70,7 +76,15 @@ final class DropFolder implements AutoCloseable {
     bench =
         new Workbench(
             root, catalog.settings(), () -> new LocalEngine(random.nextBoolean() ? 3 : 1_000));
-    feed = Feed.from(folder.toString()).name("stock");
+    isSnapshot = random.nextInt(3) == 0;
+    changes =
+        new ChangeSettings(
+            isSnapshot ? ChangeSettings.Mode.SNAPSHOT : ChangeSettings.Mode.UPSERT,
+            Map.of("note", List.of("gone")),
+            Map.of(ChangeSettings.MAX_DELETED, Threshold.parse("100%")),
+            true,
+            null);
+    feed = Feed.from(folder.toString()).name("stock").changes(changes);
     deliver();
     poll();
   }
@@ -95,7 +109,8 @@ final class DropFolder implements AutoCloseable {
         COLUMNS.stream().filter(column -> isWhole || random.nextBoolean()).toList();
     Map<String, Map<String, String>> rows = new TreeMap<>();
     for (int i = 0; i < 4; i++) {
-      Map<String, String> cells = new TreeMap<>(Map.of("note", "sent"));
+      Map<String, String> cells =
+          new TreeMap<>(Map.of("note", random.nextInt(6) == 0 ? "gone" : "sent"));
       columns.forEach(column -> cells.put(column, pick(List.of("", "low", "high"))));
       rows.put("s" + random.nextInt(KEYS), cells);
     }
@@ -158,7 +173,10 @@ final class DropFolder implements AutoCloseable {
   void fixByHand() {
     Sent fix = someRows(0, false);
     expectSuccess(
-        bench.prepare(bench.feed("stock", "fix" + ++serial + ".csv", csv(fix) + "\n")).run());
+        bench
+            .prepare(
+                bench.feed("stock", "fix" + ++serial + ".csv", csv(fix) + "\n").changes(changes))
+            .run());
     apply(List.of(fix));
   }
 
@@ -209,6 +227,7 @@ final class DropFolder implements AutoCloseable {
     if (rows().containsKey(id)) {
       OtherWriter.deleteWithDeleteFile(bench.table(), id);
       deleted.add(id);
+      hadOtherWriter = true;
       bySnapshot.clear();
     }
   }
@@ -223,6 +242,7 @@ final class DropFolder implements AutoCloseable {
                 .toList());
     table.manageSnapshots().rollbackTo(target).commit();
     applied = new ArrayList<>(bySnapshot.get(target));
+    hadOtherWriter = true;
     present.values().forEach(this::mayRevive);
     poll();
   }
@@ -250,16 +270,23 @@ final class DropFolder implements AutoCloseable {
     Map<String, Map<String, String>> expected = new TreeMap<>();
     applied.stream()
         .sorted(Comparator.comparingInt(Applied::day))
+        .map(Applied::file)
         .forEach(
-            each ->
-                each.file.rows.forEach(
-                    (id, cells) ->
-                        expected.computeIfAbsent(id, absent -> new TreeMap<>()).putAll(cells)));
+            file -> {
+              expected.keySet().removeIf(id -> isSnapshot && !file.rows.containsKey(id));
+              file.rows.forEach(
+                  (id, cells) ->
+                      expected.computeIfAbsent(id, absent -> new TreeMap<>()).putAll(cells));
+              expected.values().removeIf(cells -> cells.containsValue("gone"));
+            });
     expected.values().forEach(cells -> cells.values().removeIf(String::isEmpty));
     expected.keySet().removeAll(deleted);
     Map<String, Map<String, String>> stored = rows();
     List.of(expected, stored).forEach(rows -> rows.keySet().removeAll(unchecked));
     assertThat(stored).isEqualTo(expected);
+    if (!hadOtherWriter) {
+      bench.checkChangeLog();
+    }
     bySnapshot.put(Snapshots.currentId(bench.table()), List.copyOf(applied));
   }
 

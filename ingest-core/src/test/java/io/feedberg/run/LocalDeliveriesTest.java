@@ -25,10 +25,6 @@ import org.apache.iceberg.io.FileInfo;
 import org.junit.jupiter.api.Test;
 
 class LocalDeliveriesTest extends DeliveryBehaviour {
-  @Override
-  protected Engine engine() {
-    return new LocalEngine();
-  }
 
   private void age(Path file, Duration age) throws IOException {
     Files.setLastModifiedTime(file, FileTime.from(Instant.now().minus(age)));

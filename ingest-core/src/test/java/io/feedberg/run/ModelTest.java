@@ -117,10 +117,18 @@ class ModelTest {
 
   @Provide
   Arbitrary<List<FolderStep>> folderHistories() {
-    return Arbitraries.frequency(
-            FOLDER_KINDS.stream().map(step -> Tuple.of(step.weight, step)).toList())
-        .list()
-        .ofSize(2 * STEPS);
+    // Half of them have no other writer, whose changes the change log would miss.
+    return Arbitraries.of(
+            FOLDER_KINDS,
+            FOLDER_KINDS.stream()
+                .filter(step -> !List.of("delete a row", "roll back").contains(step.name))
+                .toList())
+        .flatMap(
+            kinds ->
+                Arbitraries.frequency(
+                        kinds.stream().map(step -> Tuple.of(step.weight, step)).toList())
+                    .list()
+                    .ofSize(2 * STEPS));
   }
 
   @Provide

@@ -43,6 +43,7 @@ final class World implements AutoCloseable {
   private final List<Blog> blogs;
   private final Model model = new Model();
   private final List<String> runIds = new ArrayList<>();
+  private boolean hadOtherWriter;
 
   World(Path folder, long seed) {
     random = new Random(seed);
@@ -71,7 +72,7 @@ final class World implements AutoCloseable {
   /** Every table gets a commit here, so the fault never lingers for someone else. */
   void pollWithAFault() {
     blogs.forEach(Blog::publish);
-    String table = "ingest.feed_entries" + pick(List.of("", "", "_runs", "_feeds"));
+    String table = "ingest.feed_entries" + pick(List.of("", "", "_runs", "_feeds", "_changes"));
     catalog.failNextCommit(table, pick(List.of(CommitFault.values())));
     poll();
     assertThat(catalog.faultPending()).isFalse();
@@ -159,6 +160,7 @@ final class World implements AutoCloseable {
       Record row = pick(rows.stream().sorted(Comparator.comparing(World::key)).toList());
       OtherWriter.deleteWithDeleteFile(table, (String) row.getField("id"));
       model.delete(key(row));
+      hadOtherWriter = true;
     }
   }
 
@@ -172,6 +174,7 @@ final class World implements AutoCloseable {
                 .toList());
     table.manageSnapshots().rollbackTo(target).commit();
     model.rollBackTo(target);
+    hadOtherWriter = true;
   }
 
   /** After maintenance, since a dead run's snapshot is the only trace of it until it is logged. */
@@ -194,6 +197,9 @@ final class World implements AutoCloseable {
     assertThat(Workbench.rows(IcebergGenerics.read(table)).stream().map(World::line))
         .containsExactlyInAnyOrderElementsOf(model.lines());
     model.remember(Snapshots.currentId(table));
+    if (!hadOtherWriter) {
+      bench.checkChangeLog();
+    }
   }
 
   void checkRunLog() {

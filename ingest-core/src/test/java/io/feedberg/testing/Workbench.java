@@ -2,6 +2,8 @@ package io.feedberg.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.feedberg.changelog.ChangeLog;
+import io.feedberg.changelog.ChangeReader;
 import io.feedberg.config.CatalogSettings;
 import io.feedberg.config.Contract;
 import io.feedberg.config.ContractFile;
@@ -11,15 +13,18 @@ import io.feedberg.run.Ingest;
 import io.feedberg.run.RunRecord;
 import io.feedberg.runlog.RejectTable;
 import io.feedberg.runlog.RunLog;
+import io.feedberg.storage.RowJson;
 import io.feedberg.storage.Scans;
 import io.feedberg.storage.Snapshots;
 import io.feedberg.table.IngestTables;
+import io.feedberg.table.RowKey;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -141,12 +146,46 @@ public final class Workbench implements AutoCloseable {
     return rejects;
   }
 
+  /** The change log, oldest first. */
+  public List<ChangeReader.Whole> changes() {
+    IngestTables now = tables();
+    List<ChangeReader.Whole> changes = new ArrayList<>();
+    new ChangeReader(now.existingEntries(), new ChangeLog(now))
+        .forEach(Expressions.alwaysTrue(), 0, Long.MAX_VALUE, changes::add);
+    return changes;
+  }
+
+  /** Replays the change log: no change may be missing, doubled or out of order. */
+  public void checkChangeLog() {
+    Map<RowKey, Map<String, String>> replayed = new HashMap<>();
+    long cursor = 0;
+    for (ChangeReader.Whole change : changes()) {
+      RowKey key = change.logged().change().key();
+      Map<String, String> after = change.after() == null ? null : RowJson.cells(change.after());
+      Map<String, String> before = after == null ? replayed.remove(key) : replayed.put(key, after);
+      assertThat(change.logged().cursor()).isEqualTo(++cursor);
+      assertThat(change.before() == null ? null : RowJson.cells(change.before())).isEqualTo(before);
+      if (after != null) {
+        assertThat(after).containsEntry("_run_id", change.logged().runId());
+        assertThat(
+                before == null
+                    || Integer.parseInt(after.get("_revision"))
+                        == Integer.parseInt(before.get("_revision")) + 1)
+            .isTrue();
+      }
+    }
+    assertThat(rows().stream().map(RowJson::cells))
+        .containsExactlyInAnyOrderElementsOf(replayed.values());
+  }
+
   /** Does a run, and takes back all that it wrote after its entries. */
   public void dyingAfterItsCommit(Runnable run) {
     try (IngestTables own = IngestTables.open(settings)) {
       List<Runnable> undo = new ArrayList<>();
       for (Table table :
-          Stream.of("_runs", "_feeds").flatMap(suffix -> own.find(suffix).stream()).toList()) {
+          Stream.of("_runs", "_feeds", "_changes")
+              .flatMap(suffix -> own.find(suffix).stream())
+              .toList()) {
         long snapshot = Snapshots.currentId(table);
         Map<String, String> properties = Map.copyOf(table.properties());
         undo.add(

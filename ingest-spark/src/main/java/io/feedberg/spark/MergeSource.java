@@ -14,6 +14,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.spark.SparkSchemaUtil;
 import org.apache.spark.sql.Row;
@@ -41,6 +42,14 @@ final class MergeSource {
   StructType schema() {
     return SparkSchemaUtil.convert(
         new Schema(Arrays.stream(positions).mapToObj(columns::at).toList()));
+  }
+
+  /** A row without a hash, which every row that is written has, stands for a deletion. */
+  Row deletion(Record stored) {
+    Record key = GenericRecord.create(columns.schema());
+    Stream.of(Column.FEED, Column.ID)
+        .forEach(column -> columns.set(key, column, columns.get(stored, column)));
+    return row(key);
   }
 
   Row row(Record record) {
@@ -79,9 +88,15 @@ final class MergeSource {
             .collect(Collectors.joining(" AND "));
     // Without this clause Spark only appends, and reads nothing but the keys.
     String update =
-        counts.updated() == 0
+        counts.updated() + counts.deleted() == 0
             ? ""
             : "WHEN MATCHED THEN UPDATE SET " + join(names, MergeSource::assignment);
+    String delete =
+        counts.deleted() == 0
+            ? ""
+            : "WHEN MATCHED AND changed."
+                + quoted(columns.name(Column._HASH))
+                + " IS NULL THEN DELETE ";
     return """
         MERGE INTO %s AS stored USING %s AS changed ON %s
         %s
@@ -91,7 +106,7 @@ final class MergeSource {
             target,
             source,
             onKey,
-            update,
+            delete + update,
             String.join(", ", names),
             join(names, name -> "changed." + name));
   }

@@ -1,13 +1,15 @@
 package io.feedberg.spark;
 
+import io.feedberg.changelog.RowChange;
 import io.feedberg.merge.Change;
-import io.feedberg.merge.Counts;
+import io.feedberg.merge.Effect;
 import io.feedberg.merge.IncomingEntries;
 import io.feedberg.merge.MergeRules;
 import io.feedberg.merge.Rejection;
 import io.feedberg.merge.RowMatcher;
 import io.feedberg.merge.RowMerger;
 import io.feedberg.merge.StoredRow;
+import io.feedberg.merge.Tally;
 import io.feedberg.state.Statement;
 import io.feedberg.storage.RowFiles;
 import io.feedberg.table.Columns;
@@ -19,11 +21,10 @@ import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.Stream;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.data.Record;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.Row;
 import org.jspecify.annotations.Nullable;
@@ -38,28 +39,15 @@ record Planner(Broadcast<Table> table, Broadcast<MergeRules> rules, Groups group
 
   record Edit(int place, Change change) implements Serializable {}
 
-  /** What the driver learns of a plan, by feed. */
-  record Totals(Map<String, Counts> counts, Map<String, String> refusals) implements Serializable {
-    static Totals none() {
-      return new Totals(new HashMap<>(), new HashMap<>());
-    }
-
-    Totals add(Totals more) {
-      more.counts.forEach((feed, of) -> counts.merge(feed, of, Counts::plus));
-      refusals.putAll(more.refusals);
-      return this;
-    }
-  }
-
   /**
    * What one group comes to.
    *
-   * @param totals without the edits, whose stored rows have yet to be read
+   * @param tally without the edits, whose stored rows have yet to be read
    * @param edits by the number of their file
    */
   record Matched(
       String feed,
-      Totals totals,
+      Tally tally,
       List<Change> inserts,
       List<Tuple2<Long, Edit>> edits,
       List<Statement> statements,
@@ -67,19 +55,19 @@ record Planner(Broadcast<Table> table, Broadcast<MergeRules> rules, Groups group
       implements Serializable {}
 
   /**
-   * What an edit comes to.
+   * What the changes of one group or one file come to.
    *
-   * @param row of the MERGE's source; null where the stored one stays
+   * @param rows of the MERGE's source
+   * @param samples only in a dry run
    */
-  record Edited(String feed, Counts counts, @Nullable Row row) implements Serializable {
-    Totals totals() {
-      return new Totals(Map.of(feed, counts), Map.of());
-    }
-
-    Iterator<Row> rows() {
-      return Stream.ofNullable(row).iterator();
+  record Merged(Tally tally, List<Row> rows, List<RowChange> changes, List<Effect.Sample> samples)
+      implements Serializable {
+    Merged() {
+      this(new Tally(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
     }
   }
+
+  private static final int SAMPLES = 10;
 
   boolean admits(Fetched.RecordChunk chunk) {
     return rules.value().admits(chunk.document());
@@ -116,46 +104,35 @@ record Planner(Broadcast<Table> table, Broadcast<MergeRules> rules, Groups group
 
     RowMatcher.Matches matches =
         new RowMatcher(incoming, places.keySet()).match(table.value().io());
-    RowMerger merger = merger();
-    Counts counts = matches.others();
     List<Change> inserts = new ArrayList<>();
     List<Tuple2<Long, Edit>> edits = new ArrayList<>();
     for (Change change : matches.changes()) {
       Placed placed = places.get(change.stored());
       if (placed == null) {
         inserts.add(change);
-        counts = counts.plus(merger.countNew(change));
       } else {
         edits.add(new Tuple2<>(placed.file, new Edit(placed.place, change)));
       }
     }
-    Totals totals =
-        new Totals(
-            Map.of(feed, counts),
-            incoming.refusal().map(why -> Map.of(feed, why)).orElse(Map.of()));
     return new Matched(
         feed,
-        totals,
+        matches.tally(),
         inserts,
         edits,
-        incoming.statements().toList(),
+        matches.statements().toList(),
         incoming.overridden().toList());
   }
 
-  Iterator<Row> insert(Matched group) {
-    RowMerger merger = merger();
-    MergeSource source = new MergeSource(columns());
-    return group.inserts.stream()
-        .map(change -> source.row(Objects.requireNonNull(merger.merge(change, null).row())))
-        .iterator();
+  Merged insert(Matched group) {
+    Merging merging = new Merging();
+    group.inserts.forEach(change -> merging.add(change, null));
+    return merging.merged;
   }
 
-  Iterator<Edited> edit(Tuple2<Iterable<Edit>, FileScanTask> file) {
+  Merged edit(Tuple2<Iterable<Edit>, FileScanTask> file) {
     Map<Integer, Change> changes = new HashMap<>();
     file._1().forEach(edit -> changes.put(edit.place, edit.change));
-    RowMerger merger = merger();
-    MergeSource source = new MergeSource(columns());
-    List<Edited> edited = new ArrayList<>();
+    Merging merging = new Merging();
     AtomicInteger next = new AtomicInteger();
     RowFiles.of(table.value())
         .forEach(
@@ -164,22 +141,38 @@ record Planner(Broadcast<Table> table, Broadcast<MergeRules> rules, Groups group
             stored -> {
               Change change = changes.get(next.getAndIncrement());
               if (change != null) {
-                RowMerger.Outcome outcome = merger.merge(change, stored);
-                edited.add(
-                    new Edited(
-                        change.feed(),
-                        outcome.counts(),
-                        outcome.row() == null ? null : source.row(outcome.row())));
+                merging.add(change, stored);
               }
             });
-    return edited.iterator();
+    return merging.merged;
   }
 
   private Columns columns() {
     return rules.value().columns();
   }
 
-  private RowMerger merger() {
-    return new RowMerger(columns(), rules.value().runId());
+  private final class Merging {
+    private final RowMerger merger = new RowMerger(columns(), rules.value().runId());
+    private final MergeSource source = new MergeSource(columns());
+    private final Merged merged = new Merged();
+
+    void add(Change change, @Nullable Record stored) {
+      RowMerger.Outcome outcome = merger.merge(change, stored);
+      merged.tally.add(change.feed(), outcome);
+      if (rules.value().dryRun()) {
+        outcome.effects().stream()
+            .limit(Math.max(0, SAMPLES - merged.samples.size()))
+            .forEach(effect -> merged.samples.add(effect.toSample(columns())));
+        return;
+      }
+      if (rules.value().logsChanges(change.feed())) {
+        outcome.effects().forEach(effect -> merged.changes.add(effect.toChange(columns())));
+      }
+      if (outcome.row() != null && !outcome.effects().isEmpty()) {
+        merged.rows.add(source.row(outcome.row()));
+      } else if (outcome.row() == null && stored != null) {
+        merged.rows.add(source.deletion(stored));
+      }
+    }
   }
 }

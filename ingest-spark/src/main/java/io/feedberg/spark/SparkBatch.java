@@ -6,16 +6,19 @@ import io.feedberg.merge.MergeExecutor;
 import io.feedberg.merge.MergeRules;
 import io.feedberg.merge.Rejection;
 import io.feedberg.merge.SourceDocument;
+import io.feedberg.merge.Version;
 import io.feedberg.poll.FeedSplit;
 import io.feedberg.poll.PollResult;
 import io.feedberg.run.Progress;
 import io.feedberg.run.RunRequest;
 import io.feedberg.state.StoredState;
 import io.feedberg.storage.StrictTransaction;
+import io.feedberg.table.RowKey;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
@@ -96,6 +99,16 @@ final class SparkBatch implements Batch, AutoCloseable {
     return hasRejects
         ? only(Fetched.Rejected.class).map(Fetched.Rejected::reject).toLocalIterator()
         : Collections.emptyIterator();
+  }
+
+  @Override
+  public Set<RowKey> among(Set<RowKey> keys) {
+    return Set.copyOf(
+        only(Fetched.RecordChunk.class)
+            .flatMap(
+                chunk ->
+                    chunk.versions().stream().map(Version::key).filter(keys::contains).iterator())
+            .collect());
   }
 
   @Override

@@ -10,7 +10,7 @@ import java.util.concurrent.CancellationException;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.jspecify.annotations.Nullable;
 
-/** Runs on Spark, as one commit. The driver sees no entry. */
+/** Runs on Spark, as one commit. */
 public final class SparkEngine implements Engine {
 
   private static final long ROWS_PER_TASK = 50_000;

@@ -1,11 +1,13 @@
 package io.feedberg.spark;
 
-import io.feedberg.merge.Counts;
+import io.feedberg.changelog.RowChange;
+import io.feedberg.merge.Effect;
 import io.feedberg.merge.FeedRules;
 import io.feedberg.merge.MergeExecutor;
 import io.feedberg.merge.MergeRules;
 import io.feedberg.merge.Rejection;
 import io.feedberg.merge.SourceDocument;
+import io.feedberg.merge.Tally;
 import io.feedberg.state.Statement;
 import io.feedberg.storage.Scans;
 import io.feedberg.table.Column;
@@ -15,6 +17,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.spark.source.SerializableTableWithSize;
@@ -30,11 +33,11 @@ import scala.Tuple2;
  */
 final class SparkPlan implements MergeExecutor.Plan {
   private final SparkMerge merge;
-  private final Planner planner;
+
   private final int tasks;
   private final JavaRDD<Planner.Matched> matched;
-  private final JavaRDD<Planner.Edited> edited;
-  private final Planner.Totals totals;
+  private final JavaRDD<Planner.Merged> merged;
+  private final Tally tally;
 
   SparkPlan(SparkMerge merge) {
     this.merge = merge;
@@ -47,7 +50,7 @@ final class SparkPlan implements MergeExecutor.Plan {
     long stored = numbered.stream().mapToLong(file -> file._2().file().recordCount()).sum();
     long incoming = merge.documents().stream().mapToLong(SourceDocument::entries).sum();
     Groups groups = Groups.of(merge.documents(), stored, merge.rowsPerTask());
-    planner =
+    Planner planner =
         new Planner(
             spark.broadcast(SerializableTableWithSize.copyOf(table)),
             spark.broadcast(rules),
@@ -64,7 +67,7 @@ final class SparkPlan implements MergeExecutor.Plan {
             .cogroup(files.flatMapToPair(planner::readKeys), tasks)
             .map(planner::match)
             .persist(StorageLevel.MEMORY_AND_DISK());
-    edited =
+    JavaRDD<Planner.Merged> edited =
         numbered.isEmpty()
             ? spark.emptyRDD()
             : matched
@@ -72,28 +75,28 @@ final class SparkPlan implements MergeExecutor.Plan {
                 .groupByKey(tasks)
                 .join(files, tasks)
                 .values()
-                .flatMap(planner::edit)
-                .persist(StorageLevel.MEMORY_AND_DISK());
-    totals =
+                .map(planner::edit);
+    merged = edited.union(matched.map(planner::insert)).persist(StorageLevel.MEMORY_AND_DISK());
+    tally =
         matched
-            .map(Planner.Matched::totals)
-            .union(edited.map(Planner.Edited::totals))
-            .fold(Planner.Totals.none(), Planner.Totals::add);
+            .map(Planner.Matched::tally)
+            .union(merged.map(Planner.Merged::tally))
+            .fold(new Tally(), Tally::add);
   }
 
   @Override
-  public Map<String, Counts> counts() {
-    return totals.counts();
+  public Tally tally() {
+    return tally;
   }
 
   @Override
-  public Map<String, String> refusals() {
-    return totals.refusals();
+  public List<Effect.Sample> samples(int most) {
+    return merged.flatMap(part -> part.samples().iterator()).take(most);
   }
 
   @Override
   public Iterator<Rejection> overridden() {
-    return Counts.sum(counts().values()).duplicates() == 0
+    return tally.total().duplicates() == 0
         ? Collections.emptyIterator()
         : matched.flatMap(group -> group.overridden().iterator()).toLocalIterator();
   }
@@ -111,17 +114,16 @@ final class SparkPlan implements MergeExecutor.Plan {
   }
 
   @Override
-  public void write(Map<String, String> summary) {
-    merge.write(
-        matched.flatMap(planner::insert).union(edited.flatMap(Planner.Edited::rows)),
-        Counts.sum(counts().values()),
-        tasks,
-        summary);
+  public void write(Map<String, String> summary, Consumer<RowChange> log) {
+    merge.write(merged.flatMap(part -> part.rows().iterator()), tally.total(), tasks, summary);
+    if (merge.rules().feeds().keySet().stream().anyMatch(merge.rules()::logsChanges)) {
+      merged.flatMap(part -> part.changes().iterator()).toLocalIterator().forEachRemaining(log);
+    }
   }
 
   @Override
   public void close() {
     matched.unpersist(false);
-    edited.unpersist(false);
+    merged.unpersist(false);
   }
 }

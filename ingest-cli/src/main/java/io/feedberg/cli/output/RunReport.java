@@ -65,17 +65,37 @@ public record RunReport(Terminal terminal, RunRecord run) {
       return;
     }
     List<FeedOutcome> changed =
-        run.feeds().stream().filter(feed -> feed.inserted() + feed.updated() > 0).toList();
+        run.feeds().stream().filter(feed -> feed.counts().changed() > 0).toList();
     terminal.heading((kind == Kind.DRY_RUN ? "Dry run, nothing written: " : "") + counts());
     if (run.feeds().size() > 1 && changed.size() <= FEEDS_LISTED) {
       changed.forEach(
-          feed -> fact("", feed.name() + ": " + tally(feed.inserted(), feed.updated())));
+          feed ->
+              fact(
+                  "",
+                  feed.name()
+                      + ": "
+                      + tally(feed.inserted(), feed.updated())
+                      + ifAny(feed.deleted(), "deleted")));
     }
     fact("Feeds", feedTally());
-    if (!run.schemaChanges().isEmpty()) {
-      fact("Schema", schemaIds(run) + ", " + columns());
+    if (run.tables().isEmpty() && !run.schemaChanges().isEmpty()) {
+      fact("Schema", schemaIds(run) + ", " + columns(run));
     }
-    fact("Table", place);
+    run.tables()
+        .forEach(
+            (table, each) ->
+                fact(
+                    "Schema",
+                    each.schemaChanges().isEmpty()
+                        ? null
+                        : table + " " + schemaIds(each) + ", " + columns(each)));
+    fact(run.tables().isEmpty() ? "Table" : "Tables", place);
+    if (!run.samples().isEmpty()) {
+      terminal.line("");
+      terminal.heading(
+          run.samples().size() < run.counts().changed() ? "Some of the changes" : "The changes");
+      run.samples().forEach(sample -> ChangePrinter.describe(terminal, "  ", sample, null));
+    }
     if (kind == Kind.REAL) {
       fact("Run", run.runId() + ", " + Words.value(run.status()) + " in " + took());
     }
@@ -97,21 +117,27 @@ public record RunReport(Terminal terminal, RunRecord run) {
             + " polled, "
             + Words.number(run.feedsFailed())
             + " failed");
-    fact("Schema", schemaIds(run));
-    fact(
-        "Snapshot",
-        Objects.toString(run.snapshotIdBefore(), "none")
-            + " → "
-            + Objects.toString(run.snapshotIdAfter(), "none"));
+    (run.tables().isEmpty() ? Map.of("", run) : run.tables())
+        .forEach(
+            (table, each) -> {
+              fact("Table", table.isEmpty() ? null : table);
+              fact("Schema", schemaIds(each));
+              fact(
+                  "Snapshot",
+                  Objects.toString(each.snapshotIdBefore(), "none")
+                      + " → "
+                      + Objects.toString(each.snapshotIdAfter(), "none"));
+            });
     section(
         run.feeds(),
-        List.of("feed", "status", "inserted", "updated", "rejected", "contract"),
+        List.of("feed", "status", "inserted", "updated", "deleted", "rejected", "contract"),
         feed ->
             Arrays.asList(
                 feed.name(),
                 feed.status(),
                 feed.inserted(),
                 feed.updated(),
+                feed.deleted(),
                 feed.rejected(),
                 feed.contractVersion()));
     run.feeds()
@@ -131,7 +157,15 @@ public record RunReport(Terminal terminal, RunRecord run) {
         drift -> List.of(drift.feed(), drift.field(), Words.drift(drift)));
     for (RejectTable.Rejected reject : rejects) {
       terminal.paragraph(
-          "Rejected from " + reject.feed() + ": " + reject.document() + ", " + reject.position(),
+          "Rejected from "
+              + reject.feed()
+              + ": "
+              + reject.document()
+              + ", "
+              + reject.position()
+              + (reject.resolvedBy() == null
+                  ? ""
+                  : " (loaded since, by run " + reject.resolvedBy() + ")"),
           List.of(reject.reason(), Text.cut(reject.raw(), LONGEST_ENTRY)));
     }
   }
@@ -189,7 +223,7 @@ public record RunReport(Terminal terminal, RunRecord run) {
     return parts.isEmpty() ? "none finished" : String.join(", ", parts);
   }
 
-  private String columns() {
+  private static String columns(RunRecord run) {
     List<SchemaChange> changes = run.schemaChanges();
     String listed =
         changes.stream()

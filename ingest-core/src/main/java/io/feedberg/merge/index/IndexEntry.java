@@ -3,6 +3,7 @@ package io.feedberg.merge.index;
 import io.feedberg.merge.Digest;
 import io.feedberg.merge.RowIdentity;
 import io.feedberg.merge.StoredRow;
+import io.feedberg.storage.Scans;
 import io.feedberg.storage.SortedFile;
 import java.util.Comparator;
 import java.util.Iterator;
@@ -53,7 +54,7 @@ record IndexEntry(long key, long hash, int day, int count) implements Comparable
   /** The entry that counts a feed's rows. These all lie together, before any other. */
   static IndexEntry tally(String feed, int rows) {
     return new IndexEntry(
-        Long.MIN_VALUE | (Digest.of(feed).low() & ~FEED_BITS), 0, RowIdentity.NO_DAY, rows);
+        Long.MIN_VALUE | (Digest.of(feed).low() & ~FEED_BITS), 0, Scans.NO_DAY, rows);
   }
 
   static long familyKey(Digest feed, String family) {

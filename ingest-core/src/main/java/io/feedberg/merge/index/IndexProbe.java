@@ -97,7 +97,7 @@ public final class IndexProbe {
             ? Set.of(entries.get(0).hash())
             : entries.stream().map(IndexEntry::hash).collect(Collectors.toSet());
     for (Version version : versions) {
-      if (!hashes.contains(version.identity().hash().low())) {
+      if (version.isDeletion() || !hashes.contains(version.identity().hash().low())) {
         return false;
       }
     }
@@ -116,8 +116,16 @@ public final class IndexProbe {
     return days;
   }
 
-  /** Whether a row of this feed bears on an entry in doubt. */
+  /** Whether it takes all of the feed's rows to tell which are missing. */
+  public boolean needsAllDays() {
+    return incoming.rules().hasSnapshots();
+  }
+
+  /** Whether a row of this feed bears on an entry in doubt, or may be deleted. */
   public boolean concerns(StoredRow row) {
+    if (!incoming.deletionsOf(row.identity().id()).isEmpty()) {
+      return true;
+    }
     String laterFamily = row.laterFamily();
     return wantedKeys.contains(IndexEntry.familyKey(feed, row.identity().family()))
         || wantedKeys.contains(IndexEntry.lookKey(feed, row.identity()))

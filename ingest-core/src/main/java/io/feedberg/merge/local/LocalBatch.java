@@ -6,11 +6,15 @@ import io.feedberg.merge.MergeRules;
 import io.feedberg.merge.Rejection;
 import io.feedberg.merge.SourceDocument;
 import io.feedberg.merge.SpooledDocument;
+import io.feedberg.merge.Version;
 import io.feedberg.merge.index.KeyIndex;
 import io.feedberg.poll.PollResult;
 import io.feedberg.storage.StrictTransaction;
+import io.feedberg.table.RowKey;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.io.CloseableIterable;
 import org.slf4j.Logger;
@@ -58,6 +62,15 @@ public final class LocalBatch implements Batch {
                             () -> document.rejects().iterator()))
                 .toList())
         .iterator();
+  }
+
+  @Override
+  public Set<RowKey> among(Set<RowKey> keys) {
+    return spooled.stream()
+        .flatMap(SpooledDocument::versions)
+        .map(Version::key)
+        .filter(keys::contains)
+        .collect(Collectors.toSet());
   }
 
   @Override

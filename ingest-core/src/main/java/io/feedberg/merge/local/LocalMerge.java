@@ -1,5 +1,6 @@
 package io.feedberg.merge.local;
 
+import io.feedberg.merge.FeedRules;
 import io.feedberg.merge.IncomingEntries;
 import io.feedberg.merge.MergeExecutor;
 import io.feedberg.merge.MergeRules;
@@ -7,6 +8,7 @@ import io.feedberg.merge.SpooledDocument;
 import io.feedberg.merge.index.KeyIndex;
 import io.feedberg.storage.Parallel;
 import io.feedberg.storage.StrictTransaction;
+import io.feedberg.table.FeedRows;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -26,12 +28,18 @@ record LocalMerge(
   @Override
   public int parts() {
     long rows = documents.stream().mapToLong(spooled -> spooled.document().entries()).sum();
-    return (int) (1 + rows * 7 / 8 / rowsPerPart);
+    // A snapshot may delete every stored row.
+    long stored =
+        rules.feeds().values().stream()
+            .filter(FeedRules::hasSnapshots)
+            .flatMap(feed -> FeedRows.files(transaction.table(), feed.feed()).stream())
+            .mapToLong(file -> file.file().recordCount())
+            .sum();
+    return (int) (1 + Math.max(rows, stored) * 7 / 8 / rowsPerPart);
   }
 
   @Override
-  public Plan plan(int part) {
-    int parts = parts();
+  public Plan plan(int part, int parts) {
     Map<String, List<SpooledDocument>> byFeed =
         documents.stream()
             .collect(
@@ -46,7 +54,7 @@ record LocalMerge(
                     feed.getValue().stream()
                         .flatMap(SpooledDocument::versions)
                         .filter(version -> version.slice(parts) == part)));
-    return new LocalPlan(this, feeds);
+    return new LocalPlan(this, feeds, row -> row.slice(parts) == part);
   }
 
   @Override

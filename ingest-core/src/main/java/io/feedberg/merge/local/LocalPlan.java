@@ -1,14 +1,15 @@
 package io.feedberg.merge.local;
 
+import io.feedberg.changelog.RowChange;
 import io.feedberg.merge.Change;
-import io.feedberg.merge.Counts;
+import io.feedberg.merge.Effect;
 import io.feedberg.merge.IncomingEntries;
 import io.feedberg.merge.MergeExecutor;
 import io.feedberg.merge.Rejection;
-import io.feedberg.merge.RowIdentity;
 import io.feedberg.merge.RowMatcher;
 import io.feedberg.merge.RowMerger;
 import io.feedberg.merge.StoredRow;
+import io.feedberg.merge.Tally;
 import io.feedberg.merge.index.IndexProbe;
 import io.feedberg.state.Statement;
 import io.feedberg.storage.CopyOnWriteWriter;
@@ -25,12 +26,13 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.avro.util.Utf8;
 import org.apache.iceberg.FileScanTask;
@@ -39,6 +41,7 @@ import org.apache.iceberg.data.Record;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.io.CloseableIterable;
+import org.jspecify.annotations.Nullable;
 
 /** What one part of a merge has to write. The key index says which days' files to look into. */
 final class LocalPlan implements MergeExecutor.Plan {
@@ -50,13 +53,14 @@ final class LocalPlan implements MergeExecutor.Plan {
   private final Columns columns;
   private final RowFiles files;
   private final RowMerger merger;
-  private final Map<String, Counts> counts = new ConcurrentHashMap<>();
+  private final Tally tally = new Tally();
+  private final List<RowMatcher.Matches> matches;
   private final List<Change> inserts = new ArrayList<>();
 
   /** For each file that has an edited row, the changes by their row's place in it. */
   private final IdentityHashMap<FileScanTask, Map<Integer, Change>> edits = new IdentityHashMap<>();
 
-  LocalPlan(LocalMerge merge, List<IncomingEntries> feeds) {
+  LocalPlan(LocalMerge merge, List<IncomingEntries> feeds, Predicate<StoredRow> isInPart) {
     this.merge = merge;
     this.feeds = feeds;
     table = merge.transaction().table();
@@ -65,52 +69,52 @@ final class LocalPlan implements MergeExecutor.Plan {
     merger = new RowMerger(columns, merge.rules().runId(), Utf8::new);
 
     List<IndexProbe> probes = merge.index().probe(feeds);
-    Map<StoredRow, Place> places = lookUp(probes);
+    Map<StoredRow, Place> places = lookUp(probes, isInPart);
     Map<String, List<StoredRow>> rows =
         places.keySet().stream().collect(Collectors.groupingBy(StoredRow::feed));
-    for (List<Change> changes :
-        Parallel.map(probes, probe -> match(probe, rows.getOrDefault(probe.feed(), List.of())))) {
-      for (Change change : changes) {
-        Place place = change.stored() == null ? null : places.get(change.stored());
-        if (place == null) {
-          inserts.add(change);
-        } else {
-          edits.computeIfAbsent(place.file, file -> new HashMap<>()).put(place.row, change);
-        }
-      }
+    matches =
+        Parallel.map(
+            probes, probe -> probe.match(rows.getOrDefault(probe.feed(), List.of()), table.io()));
+    for (RowMatcher.Matches ofFeed : matches) {
+      tally.add(ofFeed.tally());
+      ofFeed
+          .changes()
+          .forEach(
+              change -> add(change, change.stored() == null ? null : places.get(change.stored())));
     }
     compareValues();
   }
 
   /** Counts all but the edits whose stored values have to be compared. */
-  private List<Change> match(IndexProbe probe, List<StoredRow> rows) {
-    RowMatcher.Matches matches = probe.match(rows, table.io());
-    Counts total = matches.others();
-    for (Change change : matches.changes()) {
-      Counts known = change.stored() == null ? merger.countNew(change) : change.plainCounts();
-      total = known == null ? total : total.plus(known);
+  private void add(Change change, @Nullable Place place) {
+    if (place != null) {
+      edits.computeIfAbsent(place.file, file -> new HashMap<>()).put(place.row, change);
+      Optional.ofNullable(change.plainCounts())
+          .ifPresent(counts -> tally.addChange(change.last().document(), counts));
+    } else if (merger.countNew(change, tally)) {
+      inserts.add(change);
     }
-    counts.put(probe.feed(), total);
-    return matches.changes();
   }
 
-  private Map<StoredRow, Place> lookUp(List<IndexProbe> probes) {
+  private Map<StoredRow, Place> lookUp(List<IndexProbe> probes, Predicate<StoredRow> isInPart) {
     Map<StoredRow, Place> places = Collections.synchronizedMap(new IdentityHashMap<>());
     SortedSet<Integer> days = new TreeSet<>();
     Map<String, IndexProbe> inDoubt = new HashMap<>();
     for (IndexProbe probe : probes) {
-      if (!probe.days().isEmpty()) {
+      if (!probe.days().isEmpty() || probe.needsAllDays()) {
         days.addAll(probe.days());
         inDoubt.put(probe.feed(), probe);
       }
     }
-    if (days.isEmpty()) {
+    if (inDoubt.isEmpty()) {
       return places;
     }
     Expression filter =
         Expressions.and(
             Scans.among(columns.name(Column.FEED), inDoubt.keySet()),
-            during(columns.name(Column.PUBLISHED), days));
+            probes.stream().anyMatch(IndexProbe::needsAllDays)
+                ? Expressions.alwaysTrue()
+                : Scans.during(columns.name(Column.PUBLISHED), days));
     StoredRow.Projection keys = StoredRow.projection(columns);
     Parallel.forEach(
         Scans.files(table, filter),
@@ -123,36 +127,15 @@ final class LocalPlan implements MergeExecutor.Plan {
                 int place = next.getAndIncrement();
                 IndexProbe probe = inDoubt.get((String) row.get(0));
                 StoredRow stored = probe == null ? null : keys.read(row);
-                if (probe != null && stored != null && probe.concerns(stored)) {
+                if (probe != null
+                    && stored != null
+                    && (!probe.needsAllDays() || isInPart.test(stored))
+                    && probe.concerns(stored)) {
                   places.put(stored, new Place(file, place));
                 }
               });
         });
     return places;
-  }
-
-  /** A filter on the column, not on the partition, so that it holds under any partition spec. */
-  private static Expression during(String published, SortedSet<Integer> days) {
-    List<Expression> ranges = new ArrayList<>();
-    int start = 0;
-    for (int day : days) {
-      if (day == RowIdentity.NO_DAY) {
-        ranges.add(Expressions.isNull(published));
-        continue;
-      }
-      start = days.contains(day - 1) ? start : day;
-      if (!days.contains(day + 1)) {
-        ranges.add(
-            Expressions.and(
-                Expressions.greaterThanOrEqual(published, micros(start)),
-                Expressions.lessThan(published, micros(day + 1))));
-      }
-    }
-    return Scans.any(ranges);
-  }
-
-  private static long micros(int day) {
-    return TimeUnit.DAYS.toMicros(day);
   }
 
   /** Counts the other edits, and drops those that turn out to change nothing. */
@@ -183,21 +166,40 @@ final class LocalPlan implements MergeExecutor.Plan {
     if (change.plainCounts() != null) {
       return true;
     }
-    Counts outcome = merger.merge(change, RowFiles.decode(row)).counts();
-    counts.merge(change.feed(), outcome, Counts::plus);
-    return outcome.changed() > 0;
+    RowMerger.Outcome outcome = merger.merge(change, RowFiles.decode(row));
+    synchronized (tally) {
+      tally.add(change.feed(), outcome);
+    }
+    return !outcome.effects().isEmpty();
   }
 
   @Override
-  public Map<String, Counts> counts() {
-    return counts;
+  public Tally tally() {
+    return tally;
   }
 
   @Override
-  public Map<String, String> refusals() {
-    Map<String, String> refusals = new HashMap<>();
-    feeds.forEach(feed -> feed.refusal().ifPresent(why -> refusals.put(feed.feed(), why)));
-    return refusals;
+  public List<Effect.Sample> samples(int most) {
+    List<Effect> effects = new ArrayList<>();
+    edits.forEach(
+        (file, changes) -> {
+          AtomicInteger next = new AtomicInteger();
+          if (effects.size() < most) {
+            files.forEach(
+                file,
+                table.schema(),
+                row -> {
+                  Change change = changes.get(next.getAndIncrement());
+                  if (change != null && effects.size() < most) {
+                    effects.addAll(merger.merge(change, row).effects());
+                  }
+                });
+          }
+        });
+    inserts.stream()
+        .limit(most)
+        .forEach(change -> effects.addAll(merger.merge(change, null).effects()));
+    return effects.stream().limit(most).map(effect -> effect.toSample(columns)).toList();
   }
 
   @Override
@@ -214,15 +216,22 @@ final class LocalPlan implements MergeExecutor.Plan {
 
   @Override
   public void forEachStatement(BiConsumer<String, Statement> action) {
-    feeds.forEach(
-        feed -> feed.statements().forEach(statement -> action.accept(feed.feed(), statement)));
+    matches.forEach(
+        feed ->
+            feed.statements().forEach(statement -> action.accept(feed.rules().feed(), statement)));
   }
 
   @Override
-  public void write(Map<String, String> summary) {
+  public void write(Map<String, String> summary, Consumer<RowChange> log) {
     merge.listener().planned(inserts.size() + edits.values().stream().mapToLong(Map::size).sum());
     CopyOnWriteWriter writer = new CopyOnWriteWriter(merge.transaction(), files);
-    new MergeWriter(writer, columns, merger, merge.index(), merge.listener()).write(inserts, edits);
+    Consumer<Effect> logged =
+        effect -> {
+          if (merge.rules().logsChanges(effect.document().feed())) {
+            log.accept(effect.toChange(columns));
+          }
+        };
+    new MergeWriter(writer, merge, merger, logged).write(inserts, edits);
     Parallel.run(() -> writer.overwrite(summary), merge.index()::writeOut);
   }
 }

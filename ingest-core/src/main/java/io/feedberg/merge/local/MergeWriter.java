@@ -1,69 +1,77 @@
 package io.feedberg.merge.local;
 
 import io.feedberg.merge.Change;
+import io.feedberg.merge.Effect;
 import io.feedberg.merge.RowMerger;
 import io.feedberg.merge.StoredRow;
-import io.feedberg.merge.index.KeyIndex;
 import io.feedberg.storage.CopyOnWriteWriter;
 import io.feedberg.storage.Parallel;
 import io.feedberg.storage.RowFiles;
+import io.feedberg.storage.RowPlacement;
+import io.feedberg.storage.Scans;
+import io.feedberg.table.Column;
 import io.feedberg.table.Columns;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.avro.util.Utf8;
 import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.PartitionField;
+import org.apache.iceberg.PartitionKey;
+import org.apache.iceberg.StructLike;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.data.Record;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes a plan's files: first each file with an edited row again, along with what its day has
- * gained, then a new file for each other day that gains rows. A file that only has new neighbours
- * is left alone.
+ * Writes a plan's files: first each file with an edited row again, along with what its partition
+ * has gained, then new files for each other partition that gains rows. A file that only has new
+ * neighbours is left alone.
  */
 final class MergeWriter {
-  /** Rows that an edit moves to another day wait in memory, up to about this much of the heap. */
+  /**
+   * Rows that an edit moves to another partition wait in memory, up to about this much of the heap.
+   */
   private static final long MOVED_BYTES = Runtime.getRuntime().maxMemory() / 16;
 
-  private static final int ROW_OVERHEAD_BYTES = 512;
+  private record Insert(Change change, @Nullable StructLike sortKey) {}
 
-  /** The rows that one day gains. */
-  private record Gain(List<Change> inserts, List<Record> moved) {
+  /** The rows that one partition gains. */
+  private record Gain(List<Insert> inserts, List<Record> moved) {
     Gain() {
       this(new ArrayList<>(), new ArrayList<>());
     }
   }
 
+  private final Table table;
   private final CopyOnWriteWriter writer;
+  private final LocalMerge merge;
+  private final RowMerger merger;
+  private final Consumer<Effect> effects;
   private final StoredRow.Projection keys;
-  private final RowMerger rowMerger;
-  private final KeyIndex index;
-  private final MergeListener listener;
-  private final Map<Integer, Gain> gains = new HashMap<>();
+  private final Map<PartitionKey, Gain> gains = new HashMap<>();
   private long movedBytes;
 
   MergeWriter(
-      CopyOnWriteWriter writer,
-      Columns columns,
-      RowMerger rowMerger,
-      KeyIndex index,
-      MergeListener listener) {
+      CopyOnWriteWriter writer, LocalMerge merge, RowMerger merger, Consumer<Effect> effects) {
+    this.table = merge.transaction().table();
     this.writer = writer;
-    this.keys = StoredRow.ofWholeRows(columns);
-    this.rowMerger = rowMerger;
-    this.index = index;
-    this.listener = listener;
+    this.merge = merge;
+    this.merger = merger;
+    this.effects = effects;
+    this.keys = StoredRow.ofWholeRows(merge.rules().columns());
   }
 
   void write(List<Change> inserts, Map<FileScanTask, Map<Integer, Change>> edits) {
-    inserts.forEach(change -> gain(change.last().identity().day()).inserts.add(change));
+    place(inserts);
     // Edits mostly move entries forwards, so the earlier days go first.
     Parallel.forEach(
         edits.entrySet().stream()
@@ -71,7 +79,46 @@ final class MergeWriter {
             .toList(),
         edit -> edit(edit.getKey(), edit.getValue()));
     Parallel.forEach(
-        gains.values().stream().flatMap(MergeWriter::fileSized).toList(), this::writeAlone);
+        gains.values().stream().flatMap(MergeWriter::fileSized).toList(),
+        gain -> writer.write(rows -> handOver(gain, rows)));
+  }
+
+  /** Under the default layout a new row's place is known without making the row. */
+  private void place(List<Change> inserts) {
+    RowPlacement placement = new RowPlacement(table);
+    PartitionKey day = new PartitionKey(table.spec(), table.schema());
+    boolean goesByDay =
+        table.sortOrder().isUnsorted()
+            && table.spec().fields().stream().allMatch(this::isDayOfPublished)
+            && day.size() <= 1;
+    for (Change change : inserts) {
+      if (goesByDay && change.steps().size() == 1) {
+        int published = change.last().identity().day();
+        if (day.size() == 1) {
+          day.set(0, published == Scans.NO_DAY ? null : published);
+        }
+        gain(day).inserts.add(new Insert(change, null));
+      } else {
+        Record row = merger.merge(change, null).row();
+        gain(row == null ? day : placement.partition(row))
+            .inserts
+            .add(
+                new Insert(
+                    change,
+                    row == null || table.sortOrder().isUnsorted() ? null : placement.sortKey(row)));
+      }
+    }
+    if (table.sortOrder().isSorted()) {
+      Comparator<Insert> order =
+          Comparator.comparing(Insert::sortKey, Comparator.nullsFirst(RowPlacement.order(table)));
+      gains.values().forEach(gain -> gain.inserts.sort(order));
+    }
+  }
+
+  private boolean isDayOfPublished(PartitionField field) {
+    Columns columns = merge.rules().columns();
+    return field.transform().toString().equals("day")
+        && field.sourceId() == columns.at(columns.position(Column.PUBLISHED)).fieldId();
   }
 
   private static int dayOf(Map<Integer, Change> changes) {
@@ -79,7 +126,9 @@ final class MergeWriter {
   }
 
   private void edit(FileScanTask file, Map<Integer, Change> changes) {
+    RowPlacement placement = new RowPlacement(table);
     AtomicInteger next = new AtomicInteger();
+    Set<PartitionKey> own = new HashSet<>();
     writer.write(
         rows -> {
           writer.remove(
@@ -88,42 +137,34 @@ final class MergeWriter {
                 Change change = changes.get(next.getAndIncrement());
                 if (change == null) {
                   rows.accept(stored);
-                } else {
-                  revise(change, RowFiles.decode(stored), rows);
+                  return;
+                }
+                own.add(placement.partition(RowFiles.decode(stored)).copy());
+                merge.index().remove(Objects.requireNonNull(change.stored()));
+                Record row = apply(change, stored);
+                if (row != null && own.contains(placement.partition(row))) {
+                  rows.accept(row);
+                } else if (row != null) {
+                  move(row, placement.partition(row));
                 }
               });
-          handOver(takeSmallGain(dayOf(changes)), rows);
+          own.forEach(partition -> handOver(takeSmallGain(partition), rows));
         });
   }
 
-  private void revise(Change change, Record stored, Consumer<Record> sameDay) {
-    StoredRow before = Objects.requireNonNull(change.stored());
-    index.remove(before);
-    Record row = Objects.requireNonNull(rowMerger.merge(change, stored).row());
-    int day = note(row).identity().day();
-    if (day == before.identity().day()) {
-      sameDay.accept(row);
-    } else {
-      move(row, day);
-    }
-  }
-
   /** A large one is left to be written side by side with others. */
-  private synchronized Gain takeSmallGain(int day) {
-    Gain gain = gains.get(day);
+  private synchronized Gain takeSmallGain(PartitionKey partition) {
+    Gain gain = gains.get(partition);
     if (gain == null || gain.inserts.size() >= CopyOnWriteWriter.FILE_ROWS / 2) {
       return new Gain();
     }
-    gains.remove(day);
+    gains.remove(partition);
     return gain;
   }
 
-  private synchronized void move(Record row, int day) {
-    gain(day).moved.add(row);
-    movedBytes += ROW_OVERHEAD_BYTES;
-    for (int position = 0; position < row.size(); position++) {
-      movedBytes += sizeOf(row.get(position));
-    }
+  private synchronized void move(Record row, PartitionKey partition) {
+    gain(partition).moved.add(row);
+    movedBytes += RowFiles.heapBytes(row);
     if (movedBytes > MOVED_BYTES) {
       for (Gain gain : gains.values()) {
         writer.write(gain.moved::forEach);
@@ -133,48 +174,46 @@ final class MergeWriter {
     }
   }
 
-  private static long sizeOf(@Nullable Object value) {
-    return value instanceof Utf8 text
-        ? text.getByteLength()
-        : value instanceof String text ? 2L * text.length() : 0;
+  private Gain gain(PartitionKey partition) {
+    Gain gain = gains.get(partition);
+    if (gain == null) {
+      gain = new Gain();
+      gains.put(partition.copy(), gain);
+    }
+    return gain;
   }
 
-  private Gain gain(int day) {
-    return gains.computeIfAbsent(day, absent -> new Gain());
-  }
-
-  /** Undated records all fall into one day, and its files can be written side by side. */
-  private static Stream<Gain> fileSized(Gain day) {
-    List<Change> inserts = day.inserts;
+  /** Undated records all fall into one partition, and its files can be written side by side. */
+  private static Stream<Gain> fileSized(Gain partition) {
+    List<Insert> inserts = partition.inserts;
+    int rows = CopyOnWriteWriter.FILE_ROWS;
     return IntStream.iterate(
-            0,
-            start -> start == 0 || start < inserts.size(),
-            start -> start + CopyOnWriteWriter.FILE_ROWS)
+            0, start -> start == 0 || start < inserts.size(), start -> start + rows)
         .mapToObj(
             start ->
                 new Gain(
-                    inserts.subList(
-                        start, Math.min(inserts.size(), start + CopyOnWriteWriter.FILE_ROWS)),
-                    start == 0 ? day.moved : List.of()));
-  }
-
-  private void writeAlone(Gain gain) {
-    writer.write(rows -> handOver(gain, rows));
+                    inserts.subList(start, Math.min(inserts.size(), start + rows)),
+                    start == 0 ? partition.moved : List.of()));
   }
 
   private void handOver(Gain gain, Consumer<Record> rows) {
     gain.moved.forEach(rows);
-    for (Change insert : gain.inserts) {
-      Record row = Objects.requireNonNull(rowMerger.merge(insert, null).row());
-      note(row);
-      rows.accept(row);
+    for (Insert insert : gain.inserts) {
+      Record row = apply(insert.change, null);
+      if (row != null) {
+        rows.accept(row);
+      }
     }
   }
 
-  private StoredRow note(Record row) {
-    StoredRow stored = keys.read(row);
-    index.add(stored);
-    listener.wroteRow();
-    return stored;
+  /** The row to write, or null where it ends up deleted. */
+  private @Nullable Record apply(Change change, @Nullable Record stored) {
+    RowMerger.Outcome outcome = merger.merge(change, stored);
+    outcome.effects().forEach(effects);
+    if (outcome.row() != null) {
+      merge.index().add(keys.read(outcome.row()));
+    }
+    merge.listener().wroteRow();
+    return outcome.row();
   }
 }

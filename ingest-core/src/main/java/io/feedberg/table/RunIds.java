@@ -1,4 +1,4 @@
-package io.feedberg.runlog;
+package io.feedberg.table;
 
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -16,7 +16,7 @@ public final class RunIds {
   private RunIds() {}
 
   /** Sorts before the ID of every run that started in this second or later. */
-  static String firstAt(Instant start) {
+  public static String firstAt(Instant start) {
     return TIME.format(start.atOffset(ZoneOffset.UTC));
   }
 

@@ -1,0 +1,100 @@
+package io.feedberg.changelog;
+
+import io.feedberg.storage.RowFiles;
+import io.feedberg.storage.StrictTransaction;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.io.DataWriter;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the changes of one commit, from any thread. Each row's must come in their order. */
+public final class ChangeWriter implements Consumer<RowChange> {
+  private static final long FILE_BYTES = 16L << 20;
+  private static final int FILE_ROWS = 1 << 17;
+  private static final int ROWS_BETWEEN_SIZE_CHECKS = 32;
+
+  private final Supplier<Table> changes;
+  private final StrictTransaction entries;
+  private final String runId;
+  private final Instant now;
+  private final int schemaId;
+  private final @Nullable String undoes;
+  private final List<PendingFile> files = new ArrayList<>();
+  private @Nullable Table table;
+  private @Nullable DataWriter<Record> writer;
+  private long first;
+  private long last;
+
+  ChangeWriter(
+      Supplier<Table> changes,
+      StrictTransaction entries,
+      String runId,
+      Instant now,
+      @Nullable String undoes) {
+    this.changes = changes;
+    this.entries = entries;
+    this.runId = runId;
+    this.now = now;
+    this.schemaId = entries.table().schema().schemaId();
+    this.undoes = undoes;
+  }
+
+  @Override
+  public synchronized void accept(RowChange change) {
+    if (table == null) {
+      table = changes.get();
+      files.addAll(ChangeLog.pending(entries.table(), table));
+      last =
+          Math.max(
+              ChangeLog.appendedThrough(table),
+              PendingFile.of(entries.table()).stream()
+                  .mapToLong(PendingFile::last)
+                  .max()
+                  .orElse(0));
+    }
+    if (writer == null) {
+      first = last + 1;
+      String location = table.location() + "/data/" + entries.newName("parquet");
+      entries.adopt(location);
+      writer = RowFiles.of(table).write(table.io().newOutputFile(location), null);
+    }
+    writer.write(
+        LoggedChange.ROW.toRow(
+            table.schema().asStruct(),
+            new LoggedChange(++last, change, runId, now, schemaId, undoes)));
+    long rows = last - first + 1;
+    if (rows == FILE_ROWS
+        || (rows % ROWS_BETWEEN_SIZE_CHECKS == 0 && writer.length() >= FILE_BYTES)) {
+      finishFile();
+    }
+  }
+
+  /** Makes the entries' commit name the files. That commit must add a snapshot. */
+  public synchronized void save() {
+    finishFile();
+    if (table != null) {
+      PendingFile.save(entries, files);
+    }
+  }
+
+  private void finishFile() {
+    if (writer != null) {
+      try {
+        writer.close();
+      } catch (IOException e) {
+        throw new UncheckedIOException("Cannot write a file of the change log", e);
+      }
+      DataFile file = writer.toDataFile();
+      files.add(new PendingFile(first, last, file.fileSizeInBytes(), runId, file.location()));
+      writer = null;
+    }
+  }
+}
