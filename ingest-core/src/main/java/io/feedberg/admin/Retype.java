@@ -4,27 +4,21 @@ import io.feedberg.config.ConfigException;
 import io.feedberg.config.Feed;
 import io.feedberg.config.FieldType;
 import io.feedberg.merge.Counts;
-import io.feedberg.merge.MergeResult;
 import io.feedberg.run.RunRecord;
-import io.feedberg.runlog.RunIds;
-import io.feedberg.runlog.RunLog;
-import io.feedberg.state.Adoption;
 import io.feedberg.state.CacheEpoch;
-import io.feedberg.state.FeedStateTable;
 import io.feedberg.storage.CopyOnWriteWriter;
 import io.feedberg.storage.Parallel;
 import io.feedberg.storage.RowFiles;
 import io.feedberg.storage.Scans;
 import io.feedberg.storage.StrictTransaction;
 import io.feedberg.table.Columns;
-import io.feedberg.table.CommitSummary;
 import io.feedberg.table.EntriesLayout;
 import io.feedberg.table.IngestTables;
+import io.feedberg.table.RunIds;
 import io.feedberg.table.SchemaChange;
 import io.feedberg.table.SchemaEvolution;
 import io.feedberg.table.SchemaHistory;
 import java.time.Clock;
-import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -42,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives a column another type, and converts its values. That is one commit, and no edit. */
 public final class Retype {
-  private static final String ENGINE = "retype";
+  
 
   private final IngestTables tables;
   private final Clock clock;
@@ -79,55 +73,30 @@ public final class Retype {
    * @throws ConfigException if the column cannot be retyped, or a value does not convert
    */
   public Result run(String column, FieldType type) {
-    Instant start = clock.instant();
-    String runId = RunIds.at(start);
+
     if (!EntriesLayout.isCurrent(tables.existingEntries())) {
       // A retype that fails must not leave the table upgraded.
       dryRun(column, type);
-      Adoption.upgrade(tables.existingEntries(), new FeedStateTable(tables).read(), List.of());
     }
-    Table entries = tables.existingEntries();
+    AdminRun run =
+        new AdminRun(tables, clock, CommitSummary.RETYPE, List.of("schema", "retype", column, type.toString()));
     AtomicLong values = new AtomicLong();
     RunRecord record =
-        StrictTransaction.commit(
-            entries,
+        run.commit(
             transaction -> {
-              Table table = transaction.table();
-              MergeResult.Position before = MergeResult.Position.of(table);
-              values.set(rewrite(transaction, conversion(table, column, type), runId));
-              MergeResult.Position after = MergeResult.Position.of(table);
-              return new RunRecord(
-                  runId,
-                  RunRecord.Status.OK,
-                  null,
-                  start,
-                  clock.instant(),
-                  ENGINE,
-                  List.of("schema", "retype", column, type.toString()),
-                  Counts.NONE,
-                  0,
-                  0,
-                  0,
-                  0,
-                  before.schemaId(),
-                  after.schemaId(),
-                  SchemaHistory.diff(table, before.schemaId(), after.schemaId()),
-                  List.of(),
-                  before.snapshotId(),
-                  after.snapshotId(),
-                  List.of());
+              values.set(rewrite(transaction, conversion(transaction.table(), column, type), run));
+              return Counts.NONE;
             });
-    new RunLog(tables).write(List.of(record), entries);
     return new Result(record.schemaChanges(), values.get());
   }
 
   private static long rewrite(
-      StrictTransaction transaction, ColumnConversion conversion, String runId) {
+      StrictTransaction transaction, ColumnConversion conversion, AdminRun run) {
     Table table = transaction.table();
     Schema old = table.schema();
     List<FileScanTask> files = files(table);
     long values = conversion.check(files);
-    SchemaEvolution.retype(transaction, conversion.position, conversion.type, runId);
+    SchemaEvolution.retype(transaction, conversion.position, conversion.type, run.runId());
     Record blank = GenericRecord.create(table.schema());
     CopyOnWriteWriter writer = new CopyOnWriteWriter(transaction);
     Parallel.forEach(
@@ -139,9 +108,7 @@ public final class Retype {
                   conversion.reader.forEach(
                       file, old, row -> rows.accept(conversion.convert(row, blank.copy()))));
         });
-    writer.overwrite(
-        new CommitSummary(runId, ENGINE, old.schemaId(), table.schema().schemaId(), 0, 0, 0)
-            .toProperties());
+    writer.overwrite(run.summary(transaction, Counts.NONE));
     CacheEpoch.extend(transaction);
     return values;
   }
