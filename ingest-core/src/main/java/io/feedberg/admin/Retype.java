@@ -12,6 +12,7 @@ import io.feedberg.storage.RowFiles;
 import io.feedberg.storage.Scans;
 import io.feedberg.storage.StrictTransaction;
 import io.feedberg.table.Columns;
+import io.feedberg.table.CommitSummary;
 import io.feedberg.table.EntriesLayout;
 import io.feedberg.table.IngestTables;
 import io.feedberg.table.RunIds;
@@ -36,7 +37,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives a column another type, and converts its values. That is one commit, and no edit. */
 public final class Retype {
-  
 
   private final IngestTables tables;
   private final Clock clock;
@@ -79,7 +79,11 @@ public final class Retype {
       dryRun(column, type);
     }
     AdminRun run =
-        new AdminRun(tables, clock, CommitSummary.RETYPE, List.of("schema", "retype", column, type.toString()));
+        new AdminRun(
+            tables,
+            clock,
+            CommitSummary.RETYPE,
+            List.of("schema", "retype", column, type.toString()));
     AtomicLong values = new AtomicLong();
     RunRecord record =
         run.commit(

@@ -66,7 +66,8 @@ public final class Undo {
    * @param feed the one feed to put back, or null for all
    */
   public Undo(IngestTables tables, Clock clock, RunRecord run, @Nullable String feed) {
-    if (List.of(CommitSummary.RENAME, CommitSummary.RETYPE, CommitSummary.ERASE).contains(run.engine())) {
+    if (List.of(CommitSummary.RENAME, CommitSummary.RETYPE, CommitSummary.ERASE)
+        .contains(run.engine())) {
       throw new ConfigException(
           "run "
               + run.runId()

@@ -7,7 +7,8 @@ import org.apache.iceberg.Snapshot;
 /**
  * What a snapshot says of the run that made it: enough to write the run into the log if it dies.
  *
- * @param engine {@code local} or {@code spark} for a merge, else the command's name or {@link #MAINTENANCE}
+ * @param engine {@code local} or {@code spark} for a merge, else the command's name or {@link
+ *     #MAINTENANCE}
  */
 public record CommitSummary(
     String runId,
@@ -20,7 +21,7 @@ public record CommitSummary(
   public static final String RENAME = "rename";
 
   public static final String RETYPE = "retype";
-public static final String UNDO = "undo";
+  public static final String UNDO = "undo";
   public static final String ERASE = "erase";
   public static final String MAINTENANCE = "upkeep";
 
