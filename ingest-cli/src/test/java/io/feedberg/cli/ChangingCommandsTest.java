@@ -46,7 +46,7 @@ class ChangingCommandsTest {
     String rows = shell.ok("entries --json").out();
 
     assertThat(shell.ok("maintain --dry-run").err()).contains("nothing has changed");
-    assertThat(shell.ok("maintain --json").all("table")).hasSize(4).contains("ingest.feed_entries");
+    assertThat(shell.ok("maintain --json").all("table")).hasSize(5).contains("ingest.feed_entries");
     assertThat(shell.ok("entries --json").out()).isEqualTo(rows);
   }
 

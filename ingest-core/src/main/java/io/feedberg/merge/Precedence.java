@@ -56,7 +56,8 @@ final class Precedence {
     for (Delivery delivery : ranking.log().deliveries()) {
       if (delivery.isUndone()) {
         beforeUndone.put(delivery.number(), Optional.ofNullable(holding));
-      } else if (!delivery.arrival().isFailed() && isReload.getOrDefault(delivery.number(), true)) {
+      } else if ((delivery.isBaseline() || !delivery.arrival().isFailed())
+          && isReload.getOrDefault(delivery.number(), true)) {
         holding = delivery;
         lastWithUnknownKeys = delivery.keysKnown() ? lastWithUnknownKeys : delivery;
         if (rules.changes().isSnapshot()

@@ -134,7 +134,7 @@ class MaintenanceTest {
 
     assertThat(new Maintenance(bench.tables(), Clock.systemUTC()).run())
         .extracting(TableMaintenance.Report::orphansRemoved)
-        .containsExactly(1, 0, 0, 0);
+        .containsExactly(1, 0, 0, 0, 0);
     assertThat(young).exists();
     assertThat(old).doesNotExist();
     assertThat(bench.rows()).hasSize(2);

@@ -11,7 +11,6 @@ import io.feedberg.config.Window;
 import io.feedberg.drift.Drift;
 import io.feedberg.merge.Counts;
 import io.feedberg.poll.PollResult;
-import io.feedberg.table.Column;
 import io.feedberg.table.CommitSummary;
 import io.feedberg.table.IngestTables;
 import io.feedberg.table.SchemaChange;
@@ -443,7 +442,7 @@ public abstract class EngineBehaviour {
             .get(0);
     Map<String, Object> values = new LinkedHashMap<>();
     schema.columns().stream()
-        .skip(Column.values().length)
+        .dropWhile(column -> !column.name().equals("state"))
         .forEach(column -> values.put(column.name(), row.getField(column.name())));
     return values.toString();
   }
