@@ -1,5 +1,6 @@
 package io.feedberg.cli;
 
+import io.feedberg.admin.PastRows;
 import io.feedberg.catalog.TableException;
 import io.feedberg.changelog.ChangeLog;
 import io.feedberg.changelog.ChangeReader;
@@ -86,6 +87,7 @@ final class ChangesCommand extends FeedTablesCommand {
               .reduce(Expressions::and)
               .orElseThrow();
       ChangeReader log = new ChangeReader(entries, new ChangeLog(tables));
+      PastRows past = new PastRows(entries, log, name -> settingsOf(name, file));
       ChangePrinter printer =
           new ChangePrinter(
               terminal, json && style == RowPrinter.Format.TABLE ? RowPrinter.Format.JSON : style);
@@ -93,7 +95,7 @@ final class ChangesCommand extends FeedTablesCommand {
           filter,
           after != null ? checked(after, log) : all ? 0 : log.beforeLast(filter, most),
           most,
-          printer::print);
+          change -> printer.print(past.upgrade(change)));
       long shown = printer.finish();
       if (shown == 0 && after == null) {
         terminal.note("No changes match.");

@@ -51,26 +51,33 @@ final class EntriesCommand extends FeedTablesCommand {
   private @Nullable String until;
 
   @Option(
+      names = "--search",
+      order = 4,
+      paramLabel = "WORDS",
+      description = "Only those with all these words in their text.")
+  private @Nullable String search;
+
+  @Option(
       names = "--limit",
       converter = WholeNumber.class,
-      order = 4,
+      order = 5,
       paramLabel = "N",
       description = "At most N, 20 by default.")
   private @Nullable Long limit;
 
-  @Option(names = "--all", order = 5, description = "No limit.")
+  @Option(names = "--all", order = 6, description = "No limit.")
   private boolean all;
 
   @Option(
       names = "--as-of",
-      order = 6,
+      order = 7,
       paramLabel = "RUN",
       description = "The table as this run left it.")
   private @Nullable String asOf;
 
   @Option(
       names = "--columns",
-      order = 7,
+      order = 8,
       split = ",",
       paramLabel = "NAME",
       description = "The columns to show.")
@@ -78,7 +85,7 @@ final class EntriesCommand extends FeedTablesCommand {
 
   @Option(
       names = "--format",
-      order = 8,
+      order = 9,
       paramLabel = "table|jsonl|csv",
       description = "How to print them.")
   private String format = "table";
@@ -99,7 +106,7 @@ final class EntriesCommand extends FeedTablesCommand {
           json && style == RowPrinter.Format.TABLE ? RowPrinter.Format.JSON : style,
           asOf == null
               ? new EntryQuery(
-                  table, Snapshots.currentId(table), table.schema(), feed, window, most)
+                  table, Snapshots.currentId(table), table.schema(), feed, window, search, most)
               : asOf(table, RunsCommand.find(tables, asOf), window, most));
     }
     return Exit.OK;
@@ -115,7 +122,13 @@ final class EntriesCommand extends FeedTablesCommand {
               + " left has expired; the table's history.expire.max-snapshot-age-ms says how long they are kept");
     }
     return new EntryQuery(
-        table, snapshotId, SchemaHistory.schema(table, run.schemaIdAfter()), feed, window, most);
+        table,
+        snapshotId,
+        SchemaHistory.schema(table, run.schemaIdAfter()),
+        feed,
+        window,
+        search,
+        most);
   }
 
   private void print(RowPrinter.Format style, EntryQuery query) {
@@ -128,7 +141,9 @@ final class EntriesCommand extends FeedTablesCommand {
           shown.incrementAndGet();
         });
     printer.finish();
-    if (shown.get() == 0 && feed != null) {
+    if (shown.get() == 0 && search != null) {
+      terminal.note("No entries match.");
+    } else if (shown.get() == 0 && feed != null) {
       terminal.note("No entries match. `feedberg feeds` lists the feeds' names.");
     } else if (limit == null && shown.get() == query.limit()) {
       terminal.note("These are the newest " + DEFAULT_LIMIT + ". For more, add --limit or --all.");

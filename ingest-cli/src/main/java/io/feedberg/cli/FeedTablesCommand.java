@@ -98,4 +98,12 @@ abstract class FeedTablesCommand extends TableCommand {
       throw new ConfigException("nothing was changed");
     }
   }
+
+  /** A feed's settings, or the defaults for one that the file lacks. */
+  static Feed settingsOf(String name, FeedsFile file) {
+    return FeedNames.resolve(file.feeds()).stream()
+        .filter(feed -> name.equals(feed.name()))
+        .findFirst()
+        .orElse(file.defaults());
+  }
 }

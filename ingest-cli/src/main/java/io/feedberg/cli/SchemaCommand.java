@@ -7,8 +7,6 @@ import io.feedberg.cli.output.RowPrinter;
 import io.feedberg.cli.output.Words;
 import io.feedberg.config.CatalogSettings;
 import io.feedberg.config.ConfigException;
-import io.feedberg.config.Feed;
-import io.feedberg.config.FeedNames;
 import io.feedberg.config.FeedsFile;
 import io.feedberg.config.FieldType;
 import io.feedberg.runlog.RunRows;
@@ -50,7 +48,7 @@ import picocli.CommandLine.Parameters;
       "  feedberg schema retype price 'decimal(9,2)' --dry-run",
       "  feedberg schema contract claims > contracts/claims.yaml"
     })
-final class SchemaCommand extends TableCommand {
+final class SchemaCommand extends FeedTablesCommand {
   @Parameters(hidden = true)
   private List<String> words = new ArrayList<>();
 
@@ -58,7 +56,7 @@ final class SchemaCommand extends TableCommand {
       names = "--feed",
       order = 1,
       paramLabel = "NAME",
-      description = "With history: one feed's changes, and its drift.")
+      description = "This feed's table. With history: only its changes, and its drift.")
   private @Nullable String feed;
 
   @Option(
@@ -95,7 +93,8 @@ final class SchemaCommand extends TableCommand {
               throw new ConfigException(
                   "expected schema [history | diff ID ID | rename OLD NEW | retype COLUMN TYPE | contract FEED]");
         };
-    try (IngestTables tables = IngestTables.look(settings)) {
+    String owner = words.indexOf("contract") == 0 ? words.get(1) : feed;
+    try (IngestTables tables = IngestTables.look(tableOf(owner, settings, file))) {
       action.accept(tables);
     }
     return Exit.OK;
@@ -183,13 +182,6 @@ final class SchemaCommand extends TableCommand {
           Words.count(result.values(), "value")
               + (dryRun ? " would be converted. Nothing was changed." : " converted."));
     }
-  }
-
-  private static Feed settingsOf(String name, FeedsFile file) {
-    return FeedNames.resolve(file.feeds()).stream()
-        .filter(feed -> name.equals(feed.name()))
-        .findFirst()
-        .orElse(file.defaults());
   }
 
   private void contract(Table table, FeedsFile file) {

@@ -56,7 +56,13 @@ final class UndoCommand extends FeedTablesCommand {
       Map<String, Undo> undos = new TreeMap<>();
       records.forEach(
           (table, record) -> {
-            Undo undo = new Undo(catalog.forTable(table), invocation.clock(), record, feed);
+            Undo undo =
+                new Undo(
+                    catalog.forTable(table),
+                    invocation.clock(),
+                    record,
+                    feed,
+                    name -> settingsOf(name, file));
             Undo.Outcome planned = undo.dryRun();
             if (!planned.isEmpty()) {
               undos.put(table, undo);

@@ -11,6 +11,7 @@ import io.feedberg.state.FeedStateTable;
 import io.feedberg.storage.StrictTransaction;
 import io.feedberg.table.CommitSummary;
 import io.feedberg.table.IngestTables;
+import io.feedberg.table.RetypeRollback;
 import io.feedberg.table.RunIds;
 import io.feedberg.table.SchemaHistory;
 import java.time.Clock;
@@ -81,6 +82,7 @@ final class AdminRun {
   private RunRecord record(
       StrictTransaction transaction, Function<StrictTransaction, Counts> change) {
     MergeResult.Position before = MergeResult.Position.of(transaction.table());
+    RetypeRollback.restoreColumns(transaction);
     Counts counts = change.apply(transaction);
     MergeResult.Position after = MergeResult.Position.of(transaction.table());
     return RunRecord.withoutFeeds(

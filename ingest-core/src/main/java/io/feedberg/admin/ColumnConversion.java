@@ -9,7 +9,7 @@ import io.feedberg.conform.ColumnValue;
 import io.feedberg.conform.Examples;
 import io.feedberg.conform.Misfit;
 import io.feedberg.conform.Notation;
-import io.feedberg.storage.RowFiles;
+import io.feedberg.storage.RowJson;
 import io.feedberg.table.Column;
 import io.feedberg.table.ColumnMapping;
 import io.feedberg.table.Columns;
@@ -19,10 +19,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
@@ -33,7 +33,6 @@ import org.jspecify.annotations.Nullable;
 final class ColumnConversion {
   private static final int SHOWN = 5;
 
-  final RowFiles reader;
   final int position;
   final FieldType type;
 
@@ -41,22 +40,17 @@ final class ColumnConversion {
   private final ColumnMapping mapping;
   private final Type stored;
   private final Function<String, Feed> feeds;
-  private final Map<String, Notation> notations = new HashMap<>();
+  private final Map<String, Notation> notations = new ConcurrentHashMap<>();
 
   /** Why a value does not convert. */
-  private static final class Unconvertible extends RuntimeException {
+  static final class Unconvertible extends RuntimeException {
     Unconvertible(@Nullable String reason) {
       super(reason, null, false, false);
     }
   }
 
-  ColumnConversion(
-      RowFiles reader,
-      Columns columns,
-      int position,
-      FieldType type,
-      Function<String, Feed> feeds) {
-    this.reader = reader;
+  ColumnConversion(Columns columns, int position, FieldType type, Function<String, Feed> feeds) {
+
     this.columns = columns;
     this.position = position;
     this.type = type;
@@ -65,15 +59,10 @@ final class ColumnConversion {
     stored = type.stored();
   }
 
-  /**
-   * Learns how each feed writes its values, and tries them all. Returns how many there are.
-   *
-   * @throws ConfigException with some of those that do not convert
-   */
-  long check(List<FileScanTask> files) {
+  /** Learns how each feed writes its values, from the rows that the source hands over. */
+  void survey(Consumer<Consumer<Record>> rows) {
     Map<String, Examples> examples = new HashMap<>();
-    forEachRow(
-        files,
+    rows.accept(
         row ->
             examples
                 .computeIfAbsent(feed(row), feed -> new Examples())
@@ -83,11 +72,19 @@ final class ColumnConversion {
             notations.put(
                 feed,
                 Notation.of(feeds.apply(feed), null, Map.of(mapping.field(), ofFeed.values()))));
+  }
+
+  /**
+   * Surveys the values, and tries them all. Returns how many there are.
+   *
+   * @throws ConfigException with some of those that do not convert
+   */
+  long check(Consumer<Consumer<Record>> rows) {
+    survey(rows);
     AtomicLong values = new AtomicLong();
     AtomicLong failures = new AtomicLong();
     List<String> shown = new ArrayList<>();
-    forEachRow(
-        files,
+    rows.accept(
         row -> {
           try {
             values.addAndGet(value(row, extra(row)) == null ? 0 : 1);
@@ -107,10 +104,6 @@ final class ColumnConversion {
     return values.get();
   }
 
-  private void forEachRow(List<FileScanTask> files, Consumer<Record> action) {
-    files.forEach(file -> reader.forEach(file, columns.schema(), action));
-  }
-
   /** Fills a blank row of the new schema. Any thread may call it, once all has been checked. */
   Record convert(Record row, Record converted) {
     for (int each = 0; each < converted.size(); each++) {
@@ -122,6 +115,17 @@ final class ColumnConversion {
     return converted;
   }
 
+  /** A copy of a row whose value does not convert. That goes to {@code _extra} as in a run. */
+  Record withoutValue(Record row) {
+    Record emptied = row.copy();
+    Map<Object, Object> extra = extra(row);
+    Object tree = ColumnValue.treeOf(row.get(position));
+    extra.putIfAbsent(extraKey(tree, extra), List.of(RowJson.cell(tree)));
+    emptied.set(position, null);
+    columns.set(emptied, Column._EXTRA, extra);
+    return emptied;
+  }
+
   /** Takes out of {@code extra} what the column now holds. */
   private @Nullable Object value(Record row, Map<Object, Object> extra) {
     Object old = row.get(position);
@@ -131,7 +135,9 @@ final class ColumnConversion {
         extra.get(key) instanceof List<?> all
             ? all.stream().map(String::valueOf).toList()
             : List.of();
-    Notation notation = Objects.requireNonNull(notations.get(feed(row)));
+    Notation notation =
+        notations.computeIfAbsent(
+            feed(row), feed -> Notation.of(feeds.apply(feed), null, Map.of()));
     Type present = columns.at(position).type();
     boolean isText =
         TypeUtil.find(

@@ -15,6 +15,7 @@ import io.feedberg.table.Columns;
 import io.feedberg.table.CommitSummary;
 import io.feedberg.table.EntriesLayout;
 import io.feedberg.table.IngestTables;
+import io.feedberg.table.RetypeRollback;
 import io.feedberg.table.RunIds;
 import io.feedberg.table.SchemaChange;
 import io.feedberg.table.SchemaEvolution;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Schema;
@@ -59,10 +61,11 @@ public final class Retype {
   /** Converts every value, and writes nothing. */
   public Result dryRun(String column, FieldType type) {
     StrictTransaction transaction = new StrictTransaction(tables.existingEntries());
+    RetypeRollback.restoreColumns(transaction);
     Table table = transaction.table();
     int before = table.schema().schemaId();
     ColumnConversion conversion = conversion(table, column, type);
-    long values = conversion.check(files(table));
+    long values = conversion.check(rows(table));
     SchemaEvolution.retype(transaction, conversion.position, type, RunIds.at(clock.instant()));
     return new Result(SchemaHistory.diff(table, before, table.schema().schemaId()), values);
   }
@@ -99,7 +102,8 @@ public final class Retype {
     Table table = transaction.table();
     Schema old = table.schema();
     List<FileScanTask> files = files(table);
-    long values = conversion.check(files);
+    long values = conversion.check(rows(table));
+    RowFiles reader = RowFiles.of(table);
     SchemaEvolution.retype(transaction, conversion.position, conversion.type, run.runId());
     Record blank = GenericRecord.create(table.schema());
     CopyOnWriteWriter writer = new CopyOnWriteWriter(transaction);
@@ -109,12 +113,18 @@ public final class Retype {
           writer.remove(file);
           writer.write(
               rows ->
-                  conversion.reader.forEach(
+                  reader.forEach(
                       file, old, row -> rows.accept(conversion.convert(row, blank.copy()))));
         });
     writer.overwrite(run.summary(transaction, Counts.NONE));
     CacheEpoch.extend(transaction);
     return values;
+  }
+
+  private static Consumer<Consumer<Record>> rows(Table table) {
+    RowFiles reader = RowFiles.of(table);
+    List<FileScanTask> files = files(table);
+    return action -> files.forEach(file -> reader.forEach(file, table.schema(), action));
   }
 
   private static List<FileScanTask> files(Table table) {
@@ -137,7 +147,7 @@ public final class Retype {
     if (obstacle != null) {
       throw new ConfigException("cannot retype " + name + ": " + obstacle);
     }
-    return new ColumnConversion(RowFiles.of(table), columns, position, type, feeds);
+    return new ColumnConversion(columns, position, type, feeds);
   }
 
   private static @Nullable String obstacle(

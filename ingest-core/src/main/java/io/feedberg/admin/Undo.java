@@ -6,6 +6,7 @@ import io.feedberg.changelog.ChangeReader;
 import io.feedberg.changelog.ChangeWriter;
 import io.feedberg.changelog.LoggedChange;
 import io.feedberg.config.ConfigException;
+import io.feedberg.config.Feed;
 import io.feedberg.merge.Counts;
 import io.feedberg.run.RunRecord;
 import io.feedberg.state.CacheEpoch;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.expressions.Expression;
@@ -39,6 +41,7 @@ public final class Undo {
   private final Clock clock;
   private final RunRecord run;
   private final @Nullable String feed;
+  private final Function<String, Feed> feeds;
 
   /**
    * What an undo does.
@@ -64,8 +67,14 @@ public final class Undo {
    *
    * @param run as this table's log has it
    * @param feed the one feed to put back, or null for all
+   * @param feeds each feed's settings by its name, for the values of a column that has been retyped
    */
-  public Undo(IngestTables tables, Clock clock, RunRecord run, @Nullable String feed) {
+  public Undo(
+      IngestTables tables,
+      Clock clock,
+      RunRecord run,
+      @Nullable String feed,
+      Function<String, Feed> feeds) {
     if (List.of(CommitSummary.RENAME, CommitSummary.RETYPE, CommitSummary.ERASE)
         .contains(run.engine())) {
       throw new ConfigException(
@@ -78,6 +87,7 @@ public final class Undo {
     this.clock = clock;
     this.run = run;
     this.feed = feed;
+    this.feeds = feeds;
   }
 
   public Outcome dryRun() {
@@ -111,6 +121,7 @@ public final class Undo {
     ChangeLog changeLog = new ChangeLog(tables);
     changeLog.rows().find().ifPresent(Table::refresh);
     ChangeReader log = new ChangeReader(table, changeLog);
+    PastRows past = new PastRows(table, log, feeds);
     Expression ofRun =
         Expressions.and(
             Expressions.equal(LoggedChange.RUN_ID, run.runId()),
@@ -132,7 +143,12 @@ public final class Undo {
       int own = part;
       UndoPlan plan =
           new UndoPlan(
-              log, table, run.runId(), ofRun, key -> Math.floorMod(key.hashCode(), parts) == own);
+              log,
+              past,
+              table,
+              run.runId(),
+              ofRun,
+              key -> Math.floorMod(key.hashCode(), parts) == own);
       total = total.plus(plan.counts());
       kept += plan.kept().size();
       plan.kept().stream()

@@ -8,13 +8,11 @@ import io.feedberg.merge.Counts;
 import io.feedberg.storage.CopyOnWriteWriter;
 import io.feedberg.storage.Parallel;
 import io.feedberg.storage.RowFiles;
-import io.feedberg.storage.RowJson;
 import io.feedberg.storage.Scans;
 import io.feedberg.table.Column;
 import io.feedberg.table.Columns;
 import io.feedberg.table.FeedRows;
 import io.feedberg.table.RowKey;
-import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
@@ -35,12 +33,12 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
-import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
 /** For some of the rows that a run changed: what each was before, and whether it can go back. */
 final class UndoPlan {
   private final ChangeReader log;
+  private final PastRows past;
   private final Table table;
   private final Columns columns;
   private final String undone;
@@ -52,8 +50,14 @@ final class UndoPlan {
   private final Set<RowKey> stored = ConcurrentHashMap.newKeySet();
 
   UndoPlan(
-      ChangeReader log, Table table, String undone, Expression ofRun, Predicate<RowKey> isInPart) {
+      ChangeReader log,
+      PastRows past,
+      Table table,
+      String undone,
+      Expression ofRun,
+      Predicate<RowKey> isInPart) {
     this.log = log;
+    this.past = past;
     this.table = table;
     this.columns = new Columns(table);
     this.undone = undone;
@@ -215,27 +219,13 @@ final class UndoPlan {
     return row;
   }
 
-  /** A renamed column has its old ID, and a retyped one its old name. */
   private Record inTodaysSchema(Record old, RowKey key) {
-    Types.StructType today = table.schema().asStruct();
-    Map<String, @Nullable Object> values = new HashMap<>();
-    for (Types.NestedField was : old.struct().fields()) {
-      Types.NestedField column =
-          today.field(was.fieldId()) != null ? today.field(was.fieldId()) : today.field(was.name());
-      if (column != null) {
-        values.put(column.name(), old.getField(was.name()));
-      }
-    }
-    try {
-      return RowJson.parse(today, RowJson.text(values));
-    } catch (IllegalArgumentException | DateTimeException | ArithmeticException e) {
-      throw new TableException(
-          "cannot put back the row "
-              + key.id()
-              + " of "
-              + key.feed()
-              + ", which has a value that does not fit a retyped column",
-          e);
-    }
+    return past.upgrade(
+        old,
+        reason -> {
+          throw new TableException(
+              "cannot put back the row %s of %s, since a column has been retyped: %s"
+                  .formatted(key.id(), key.feed(), reason));
+        });
   }
 }

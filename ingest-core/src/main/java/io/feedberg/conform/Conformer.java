@@ -35,12 +35,13 @@ public final class Conformer {
   private @Nullable Instant oldest;
   private @Nullable Instant newest;
 
-  private Conformer(Document.Entries document, Feed feed, Window window, RowSink sink) {
+  private Conformer(
+      Document.Entries document, Feed feed, Window window, RowSink sink, Occurrences occurrences) {
     this.feed = feed;
     this.window = window;
     this.sink = sink;
     resolver = new FieldResolver(document, feed);
-    identity = new Identity(resolver, feed);
+    identity = new Identity(resolver, feed, occurrences);
     contract = feed.contract() == null ? null : new ContractCheck(feed.contract(), resolver);
     nested = new NestedCells(resolver);
     rows =
@@ -63,7 +64,13 @@ public final class Conformer {
    */
   public static Conformed conform(
       Document.Entries document, Feed feed, Window window, RowSink sink) {
-    Conformer conformer = new Conformer(document, feed, window, sink);
+    return conform(document, feed, window, sink, new Occurrences());
+  }
+
+  /** The same for one of a delivery's pages, which share the count of their equal records. */
+  public static Conformed conform(
+      Document.Entries document, Feed feed, Window window, RowSink sink, Occurrences occurrences) {
+    Conformer conformer = new Conformer(document, feed, window, sink, occurrences);
     conformer.checkHeader();
     document.scan(
         entry -> {

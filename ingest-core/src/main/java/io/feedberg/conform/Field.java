@@ -44,6 +44,8 @@ public record Field(
     CONTRACTED,
     /** A nested column for this key, if there is one. Other fields have its values flattened. */
     NESTED,
+    /** The column for this key, if there is one. A contract's nested field has its values too. */
+    FLATTENED,
     /** Only {@code _extra}. */
     EXTRA
   }

@@ -182,6 +182,7 @@ final class FieldResolver {
   boolean isUnforeseen(FieldMapping mapping) {
     return mapping.term == null
         && mapping.field != null
+        && mapping.field.placement() != Placement.FLATTENED
         && !roles.isConsumed(mapping.name)
         && !roles.key.contains(mapping.name)
         && !roles.markers.contains(mapping.name)
@@ -210,8 +211,9 @@ final class FieldResolver {
     if (shared) {
       mapping = named.computeIfAbsent(name, n -> newMapping(key, n));
     } else if (isWithinTerm(key)) {
-      // The contract's field has these values.
-      mapping = new FieldMapping(name, null, null, null, false);
+      // The contract's field has these values, and is hashed for them.
+      Field field = new Field(key, name, declaredType(key), Placement.FLATTENED, false);
+      mapping = new FieldMapping(name, field, null, null, false);
     } else {
       mapping = newMapping(key, name);
     }
@@ -257,10 +259,14 @@ final class FieldResolver {
     return new Field(
         taken ? aside(key) : key,
         taken || RESERVED.contains(name) ? aside(name) : name,
-        types.containsKey(key) ? new FieldType.Primitive(types.get(key)) : null,
+        declaredType(key),
         extra ? Placement.EXTRA : Placement.DISCOVERED,
         isHashed(name),
         heading(key));
+  }
+
+  private @Nullable FieldType declaredType(String key) {
+    return types.containsKey(key) ? new FieldType.Primitive(types.get(key)) : null;
   }
 
   private Field.@Nullable Heading heading(String key) {

@@ -20,9 +20,10 @@ final class Identity {
 
   private final FieldResolver resolver;
   private final boolean configured;
-  private final Occurrences occurrences = new Occurrences();
+  private final Occurrences occurrences;
 
-  Identity(FieldResolver resolver, Feed feed) {
+  Identity(FieldResolver resolver, Feed feed, Occurrences occurrences) {
+    this.occurrences = occurrences;
     this.resolver = resolver;
     this.configured = !feed.key().isEmpty();
   }

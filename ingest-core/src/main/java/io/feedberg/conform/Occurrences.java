@@ -15,7 +15,7 @@ import java.nio.file.Files;
  * Counts how often each hash has been met, in an open-addressed table. A large table moves to a
  * temporary file, so that a document may be larger than the heap.
  */
-final class Occurrences {
+public final class Occurrences {
   private static final int SLOT_BYTES = Long.BYTES + Integer.BYTES;
   private static final int MOST_HEAP_SLOTS = 1 << 19;
 

@@ -8,6 +8,7 @@ import io.feedberg.storage.StrictTransaction;
 import io.feedberg.storage.TableFolder;
 import io.feedberg.table.CommitSummary;
 import io.feedberg.table.IngestTables;
+import io.feedberg.table.RetypeRollback;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -117,6 +118,7 @@ public final class TableMaintenance {
   }
 
   private Compacted compact(StrictTransaction transaction, Compaction.Effort effort) {
+    RetypeRollback.restoreColumns(transaction);
     Table staged = transaction.table();
     int schemaId = staged.schema().schemaId();
     Map<String, String> summary =

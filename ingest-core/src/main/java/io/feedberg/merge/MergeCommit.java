@@ -13,6 +13,7 @@ import io.feedberg.table.Column;
 import io.feedberg.table.Columns;
 import io.feedberg.table.CommitSummary;
 import io.feedberg.table.LayoutEvolution;
+import io.feedberg.table.RetypeRollback;
 import io.feedberg.table.SchemaEvolution;
 import io.feedberg.table.SchemaHistory;
 import java.util.ArrayList;
@@ -97,6 +98,7 @@ public final class MergeCommit {
       this.transaction = transaction;
       table = transaction.table();
       before = MergeResult.Position.of(table);
+      RetypeRollback.restoreColumns(transaction);
       admission =
           new Admission(batch, refusals, rejected, table, () -> logs.deliveries(table), options);
       admission
@@ -123,6 +125,7 @@ public final class MergeCommit {
           admission.tally().byFeed(),
           refusals.reasons(),
           admission.notes(),
+          admission.tally().drift(),
           samples,
           SchemaHistory.diff(table, before.schemaId(), after.schemaId()),
           before,

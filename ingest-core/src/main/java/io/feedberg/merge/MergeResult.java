@@ -1,5 +1,6 @@
 package io.feedberg.merge;
 
+import io.feedberg.drift.Drift;
 import io.feedberg.table.SchemaChange;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +20,7 @@ public record MergeResult(
     Map<String, Counts> counts,
     Map<String, Refusal> refusals,
     Map<String, List<String>> notes,
+    List<Drift> drift,
     List<Effect.Sample> samples,
     List<SchemaChange> schemaChanges,
     Position before,

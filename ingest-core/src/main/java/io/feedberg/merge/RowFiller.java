@@ -105,6 +105,9 @@ final class RowFiller {
 
   /** Whether a nested column has taken the field's values, and it has no column of its own. */
   private static boolean isInArray(Field field, int position, Map<String, Integer> arrays) {
+    if (field.placement() == Field.Placement.FLATTENED) {
+      return position == Columns.NONE;
+    }
     return !arrays.isEmpty()
         && field.placement() == Field.Placement.DISCOVERED
         && (position == Columns.NONE || arrays.containsValue(position))

@@ -2,8 +2,10 @@ package io.feedberg.merge;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.feedberg.config.Names;
 import io.feedberg.storage.RowFiles;
 import io.feedberg.table.Column;
+import io.feedberg.table.ColumnMapping;
 import io.feedberg.table.Columns;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
@@ -31,6 +33,7 @@ public final class RowMerger {
   private final Columns columns;
   private final String runId;
   private final RowFiller filler;
+  private final int[] retyped;
   private final Map<SourceDocument, Set<String>> ignored =
       Collections.synchronizedMap(new IdentityHashMap<>());
 
@@ -40,8 +43,10 @@ public final class RowMerger {
    * @param row as it ends up; null where there is none
    * @param effects each insert, update and delete, in order. Without any, the stored row stays.
    * @param others the counts of the versions that had no effect
+   * @param unconverted the retyped columns that a new value did not fit, once for each value
    */
-  public record Outcome(@Nullable Record row, List<Effect> effects, Counts others) {}
+  public record Outcome(
+      @Nullable Record row, List<Effect> effects, Counts others, List<String> unconverted) {}
 
   public RowMerger(Columns columns, String runId) {
     this(columns, runId, utf8 -> new String(utf8, UTF_8));
@@ -54,11 +59,15 @@ public final class RowMerger {
     this.columns = columns;
     this.runId = runId;
     this.filler = new RowFiller(columns, prose);
+    retyped =
+        IntStream.of(filler.valuePositions())
+            .filter(position -> columns.retyped(position) != null)
+            .toArray();
   }
 
   /** Counts a change that has no stored row, and says whether it has any effect. */
   public boolean countNew(Change change, Tally tally) {
-    if (change.plainCounts() != null) {
+    if (change.plainCounts() != null && retyped.length == 0) {
       tally.addChange(change.last().document(), Counts.INSERTED);
       return true;
     }
@@ -104,7 +113,36 @@ public final class RowMerger {
       effects.add(new Effect(version.document(), row, next));
       row = next;
     }
-    return new Outcome(row, effects, others);
+    return new Outcome(
+        row, effects, others, retyped.length == 0 ? List.of() : unconverted(effects));
+  }
+
+  /** Such a value has left its column empty, and is new in {@code _extra}. */
+  private List<String> unconverted(List<Effect> effects) {
+    List<String> names = new ArrayList<>();
+    for (Effect effect : effects) {
+      Record after = effect.after();
+      for (int position : retyped) {
+        if (after != null && after.get(position) == null) {
+          Object texts = inExtra(after, position);
+          if (texts != null
+              && (effect.before() == null || !texts.equals(inExtra(effect.before(), position)))) {
+            names.add(columns.at(position).name());
+          }
+        }
+      }
+    }
+    return names;
+  }
+
+  private @Nullable Object inExtra(Record row, int position) {
+    ColumnMapping mapping = Objects.requireNonNull(columns.mapping(position));
+    Map<Object, Object> extra = filler.extra(row);
+    return Stream.of(mapping.field(), mapping.name(), Names.of(mapping.field()))
+        .map(extra::get)
+        .filter(Objects::nonNull)
+        .findFirst()
+        .orElse(null);
   }
 
   /** A hash covers only a document's own columns, so another one does not prove an edit. */

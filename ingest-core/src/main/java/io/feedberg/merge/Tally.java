@@ -1,7 +1,10 @@
 package io.feedberg.merge;
 
+import io.feedberg.drift.Drift;
 import java.io.Serializable;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
@@ -10,6 +13,9 @@ public final class Tally implements Serializable {
   private final Map<String, Counts> byFeed = new HashMap<>();
   private final Map<String, Map<String, Counts>> changesByDelivery = new HashMap<>();
   private final Map<String, String> refusals = new HashMap<>();
+  private final Map<FeedColumn, Long> unconverted = new HashMap<>();
+
+  private record FeedColumn(String feed, String column) implements Serializable {}
 
   /** For entries that change nothing. */
   public void add(String feed, Counts counts) {
@@ -25,6 +31,9 @@ public final class Tally implements Serializable {
 
   public void add(String feed, RowMerger.Outcome outcome) {
     add(feed, outcome.others());
+    outcome
+        .unconverted()
+        .forEach(column -> unconverted.merge(new FeedColumn(feed, column), 1L, Long::sum));
     outcome.effects().forEach(effect -> addChange(effect.document(), effect.counts()));
   }
 
@@ -38,6 +47,7 @@ public final class Tally implements Serializable {
                         .computeIfAbsent(feed, absent -> new HashMap<>())
                         .merge(delivery, counts, Counts::plus)));
     refusals.putAll(other.refusals);
+    other.unconverted.forEach((column, count) -> unconverted.merge(column, count, Long::sum));
     return this;
   }
 
@@ -61,5 +71,20 @@ public final class Tally implements Serializable {
 
   public Counts total() {
     return Counts.sum(byFeed.values());
+  }
+
+  /** The values that did not fit a retyped column. */
+  List<Drift> drift() {
+    return unconverted.entrySet().stream()
+        .map(
+            found ->
+                new Drift(
+                    found.getKey().feed,
+                    found.getKey().column,
+                    Drift.Kind.RESHAPED,
+                    "null in %d of the rows, whose values do not fit its type; _extra has their text"
+                        .formatted(found.getValue())))
+        .sorted(Comparator.comparing(Drift::feed).thenComparing(Drift::field))
+        .toList();
   }
 }

@@ -5,6 +5,7 @@ import io.feedberg.config.FeedException;
 import io.feedberg.config.FeedNames;
 import io.feedberg.conform.Conformed;
 import io.feedberg.conform.Conformer;
+import io.feedberg.conform.Occurrences;
 import io.feedberg.drift.FieldStatistics;
 import io.feedberg.parse.Document;
 import io.feedberg.parse.Documents;
@@ -20,6 +21,7 @@ final class DocumentLoader {
   private final FeedTaskContext feedContext;
   private final @Nullable SourceFile file;
   private final @Nullable ApiRead api;
+  private final Occurrences occurrences = new Occurrences();
   private Arrival arrival;
 
   /** What a download turned out to be. */
@@ -96,7 +98,8 @@ final class DocumentLoader {
             entries,
             feed,
             context.settings().window(),
-            entries instanceof Document.Posts ? shown.watching(staging) : staging);
+            entries instanceof Document.Posts ? shown.watching(staging) : staging,
+            occurrences);
     requireUnchanged();
     Page page = new Page(download, links(entries), conformed, shown, fetched);
     if (api != null && entries instanceof Document.Records records) {

@@ -2,6 +2,7 @@ package io.feedberg.run;
 
 import io.feedberg.config.Causes;
 import io.feedberg.config.Contract;
+import io.feedberg.drift.Drift;
 import io.feedberg.merge.Counts;
 import io.feedberg.merge.Effect;
 import io.feedberg.merge.MergeResult;
@@ -42,6 +43,7 @@ final class RunTotals {
   private final Map<String, MergeResult.Refusal> refusals = new HashMap<>();
   private final Map<String, PollResult> results = new TreeMap<>();
   private final List<SchemaChange> schemaChanges = new ArrayList<>();
+  private final List<Drift> drift = new ArrayList<>();
   private final List<Effect.Sample> samples = new ArrayList<>();
   private MergeResult.@Nullable Position before;
   private MergeResult.@Nullable Position after;
@@ -79,6 +81,7 @@ final class RunTotals {
         .notes()
         .forEach(
             (feed, more) -> notes.computeIfAbsent(feed, absent -> new ArrayList<>()).addAll(more));
+    drift.addAll(merged.drift());
     samples.addAll(merged.samples());
     merged.schemaChanges().stream()
         .filter(change -> !schemaChanges.contains(change))
@@ -209,7 +212,10 @@ final class RunTotals {
         before == null ? null : before.schemaId(),
         after == null ? null : after.schemaId(),
         List.copyOf(schemaChanges),
-        results.values().stream().flatMap(result -> result.drift().stream()).toList(),
+        Stream.concat(
+                results.values().stream().flatMap(result -> result.drift().stream()),
+                drift.stream())
+            .toList(),
         before == null ? null : before.snapshotId(),
         after == null ? null : after.snapshotId(),
         feeds,

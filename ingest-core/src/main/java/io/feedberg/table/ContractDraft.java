@@ -38,7 +38,13 @@ public final class ContractDraft {
     long[] timesInId = new long[filled.length];
     TypeProposals types = new TypeProposals(settings);
     new EntryQuery(
-            table, Snapshots.currentId(table), table.schema(), name, Window.ALL, Long.MAX_VALUE)
+            table,
+            Snapshots.currentId(table),
+            table.schema(),
+            name,
+            Window.ALL,
+            null,
+            Long.MAX_VALUE)
         .forEach(
             row -> {
               for (int position = 0; position < filled.length; position++) {

@@ -11,6 +11,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Schema;
@@ -28,9 +29,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param schema the table's schema at that snapshot
  * @param feed the one feed to show, or null for all
+ * @param search the words that a row must have, or null for none
  */
 public record EntryQuery(
-    Table table, long snapshotId, Schema schema, @Nullable String feed, Window window, long limit) {
+    Table table,
+    long snapshotId,
+    Schema schema,
+    @Nullable String feed,
+    Window window,
+    @Nullable String search,
+    long limit) {
 
   public void forEach(Consumer<Record> action) {
     if (snapshotId == Snapshots.NONE) {
@@ -45,6 +53,7 @@ public record EntryQuery(
             .reversed());
 
     Ranking ranking = new Ranking(published, action);
+    Predicate<Record> hasWords = search == null ? row -> true : new WordSearch(columns, search);
     RowFiles reader = RowFiles.of(table);
     for (FileScanTask file : files) {
       long newest = newest(file.file(), publishedId);
@@ -59,7 +68,8 @@ public record EntryQuery(
             OffsetDateTime time = (OffsetDateTime) row.get(published);
             if ((feed == null || feed.equals(row.get(columns.position(Column.FEED))))
                 && window.keeps(time == null ? null : time.toInstant())
-                && (time != null || window.isAll())) {
+                && (time != null || window.isAll())
+                && hasWords.test(row)) {
               ranking.add(row);
               ranking.releaseFrom(newest);
             }

@@ -60,6 +60,7 @@ final class FieldIndex implements Serializable {
       case CONTRACTED -> byName.getOrDefault(field.name(), Columns.NONE);
       case DISCOVERED -> discovered(field);
       case NESTED -> nestedByField.getOrDefault(field.key(), Columns.NONE);
+      case FLATTENED -> byField.getOrDefault(field.key(), Columns.NONE);
       case EXTRA -> Columns.NONE;
     };
   }

@@ -97,7 +97,7 @@ public final class SchemaHistory {
   }
 
   /** A retyped column is a new one, for the same field and under the same first name. */
-  private static Types.@Nullable NestedField retypedFrom(
+  public static Types.@Nullable NestedField retypedFrom(
       Table table, Types.NestedField column, Types.StructType others) {
     ColumnMapping mapping = ColumnMapping.of(table.properties(), column.fieldId());
     for (Types.NestedField other : others.fields()) {

@@ -287,4 +287,13 @@ class ApiTest {
         .hasMessageContaining(message)
         .hasMessageNotContaining("hush");
   }
+
+  @Test
+  void equalRecordsOnDifferentPagesAreSeparateRows() throws IOException {
+    serve("", "a", "'next':'x'");
+    serve("?after=x", "aa", "'next':null");
+
+    assertThat(poll(CURSOR + ", key: '*'").error()).isNull();
+    assertThat(polling.ids).hasSize(3).doesNotHaveDuplicates();
+  }
 }

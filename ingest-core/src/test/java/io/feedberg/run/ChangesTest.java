@@ -38,7 +38,7 @@ import org.junit.jupiter.api.Test;
 /** Snapshots of several files, the change log's edges, undo and erase. */
 class ChangesTest extends DropsTest {
   private Undo.Outcome undo(RunRecord run) {
-    return new Undo(bench.tables(), Clock.systemUTC(), run, null).commit();
+    return new Undo(bench.tables(), Clock.systemUTC(), run, null, name -> stock.build()).commit();
   }
 
   private RunRecord load(int day, String... rows) {

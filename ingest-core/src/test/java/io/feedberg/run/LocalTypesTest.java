@@ -166,4 +166,26 @@ class LocalTypesTest extends TypeBehaviour {
 
     assertThat(bench.show("text")).containsExactly("High & low water");
   }
+
+  @Test
+  void retypeAfterARollbackAcrossItConvertsTheValuesAgain() {
+    long before = load("id,price,stock", "1,10.5,4").snapshotIdAfter();
+    retype().run("price", FieldType.parse("decimal(9,2)"));
+    retype().run("stock", FieldType.parse("int"));
+    bench.table().manageSnapshots().rollbackTo(before).commit();
+    retype().run("price", FieldType.parse("decimal(9,2)"));
+
+    assertThat(bench.show("price", "stock")).containsExactly("10.50|4");
+  }
+
+  @Test
+  void flattenedColumnsGoOnBeingFilledBesideAContractsNestedField() {
+    load("{'id': 1, 'size': {'width': 1}}");
+    orders.contract(
+        bench.contract("{new_fields: fail, fields: {size: 'struct<width:int,depth:int>'}}"));
+    load("{'id': 1, 'size': {'width': 2, 'depth': 3}}");
+
+    assertThat(bench.show("size", "size_width", "_extra")).containsExactly("Record(2, 3)|2|null");
+    assertThat(bench.table().schema().findField("size_depth")).isNull();
+  }
 }

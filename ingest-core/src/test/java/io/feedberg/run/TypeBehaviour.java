@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import io.feedberg.admin.Retype;
 import io.feedberg.config.Feed;
 import io.feedberg.config.FieldType;
+import io.feedberg.drift.Drift;
 import io.feedberg.table.SchemaChange;
 import io.feedberg.testing.Workbench;
 import java.nio.file.Path;
@@ -126,5 +127,22 @@ public abstract class TypeBehaviour {
     assertThat(later.updated()).isZero();
     assertThat(bench.show("id", "price", "due", "_extra"))
         .contains("4|1250.00|2026-04-03|null", "5|null|null|{price=[ask]}");
+    assertThat(later.drift())
+        .filteredOn(drift -> drift.detail().contains("_extra"))
+        .extracting(Drift::field)
+        .containsExactly("price");
+  }
+
+  @Test
+  void runAfterARollbackAcrossARetypeBringsTheOldColumnBack() {
+    long before = load("id,price", "1,10.5", "2,7").snapshotIdAfter();
+    retype().run("price", FieldType.parse("decimal(9,2)"));
+    bench.table().manageSnapshots().rollbackTo(before).commit();
+
+    assertThat(bench.ingest(orders).schemaChanges())
+        .extracting(SchemaChange::column, SchemaChange::type)
+        .containsExactly(tuple("price", "string"));
+    load("id,price", "2,8");
+    assertThat(bench.show("price")).containsExactly("10.5", "8");
   }
 }
