@@ -87,6 +87,7 @@ abstract class FeedTablesCommand extends TableCommand {
   }
 
   /** Asks on a terminal. Anywhere else only {@code --yes} will do. */
+  @SuppressWarnings("SystemConsoleNull") // From JDK 22 on, the width alone tells a pipe.
   final void confirm(String question) {
     Console console = System.console();
     if (console == null || terminal.width() == Terminal.UNLIMITED) {
