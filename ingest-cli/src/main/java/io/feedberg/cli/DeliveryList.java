@@ -43,6 +43,9 @@ record DeliveryList(Terminal terminal, RowPrinter.Format format) {
       }
     }
     printer.finish();
+    if (log != null && log.watermark() != null) {
+      terminal.note("The watermark is " + log.watermark().value() + ".");
+    }
     if (rank == 0) {
       terminal.note(
           "It has no deliveries. Those are record files, reads of an API and a folder's files.");

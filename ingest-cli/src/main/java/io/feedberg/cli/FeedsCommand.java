@@ -1,35 +1,21 @@
 package io.feedberg.cli;
 
-import io.feedberg.admin.FeedActivity;
 import io.feedberg.admin.Renames;
 import io.feedberg.cli.output.JsonOutput;
 import io.feedberg.cli.output.RowPrinter;
 import io.feedberg.cli.output.Words;
+import io.feedberg.cli.report.FeedHealth;
+import io.feedberg.cli.report.FeedSurvey;
 import io.feedberg.config.CatalogSettings;
 import io.feedberg.config.ConfigException;
 import io.feedberg.config.FeedsFile;
 import io.feedberg.run.RunRecord;
-import io.feedberg.state.FeedStateTable;
-import io.feedberg.state.FeedStatus;
 import io.feedberg.table.IngestTables;
-import java.time.Duration;
 import java.time.Instant;
-import java.time.LocalDate;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.SortedSet;
-import java.util.TreeMap;
-import java.util.TreeSet;
-import java.util.function.BinaryOperator;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -40,11 +26,16 @@ import picocli.CommandLine.Parameters;
       "  NAME            the feed's record files, in the order in which they apply",
       "  rename OLD NEW  move a feed's rows to a new name, in one commit"
     },
-    footer = {"  feedberg feeds", "  feedberg feeds rename old.example/feed new.example/feed"})
+    footer = {
+      "  feedberg feeds --failing",
+      "  feedberg feeds rename old.example/feed new.example/feed"
+    })
 final class FeedsCommand extends FeedTablesCommand {
-  private static final String RECENT = "last_" + FeedActivity.DAYS + "_days";
-  private static final List<String> COLUMNS =
-      List.of("feed", "status", "entries", "last_success", "last_news", RECENT, "error");
+  @Option(
+      names = "--failing",
+      order = 1,
+      description = "Only those that are failing, rejecting or silent.")
+  private boolean failing;
 
   @Parameters(hidden = true)
   private List<String> words = new ArrayList<>();
@@ -61,6 +52,8 @@ final class FeedsCommand extends FeedTablesCommand {
     if (words.isEmpty()) {
       list(settings, file);
       return Exit.OK;
+    } else if (failing) {
+      throw new ConfigException("--failing chooses among all feeds, so it takes no name");
     }
     // The feeds file may have the old name or the new one.
     String feed =
@@ -98,74 +91,17 @@ final class FeedsCommand extends FeedTablesCommand {
 
   private void list(CatalogSettings settings, FeedsFile file) {
     Instant now = invocation.clock().instant();
-    Map<String, FeedStatus> statuses = new HashMap<>();
-    Map<String, FeedActivity> activity = new HashMap<>();
-    forEachTable(
-        settings,
-        file,
-        tables -> {
-          Map<String, FeedStatus> ofTable = new FeedStateTable(tables).read();
-          ofTable.forEach(
-              (feed, status) ->
-                  statuses.merge(
-                      feed,
-                      status,
-                      BinaryOperator.maxBy(Comparator.comparing(FeedStatus::lastPolled))));
-          FeedActivity.of(
-                  tables.existingEntries(),
-                  ofTable.keySet(),
-                  LocalDate.ofInstant(now, ZoneOffset.UTC))
-              .forEach(
-                  (feed, rows) -> {
-                    if (Objects.equals(statuses.get(feed), ofTable.get(feed))) {
-                      activity.put(feed, rows);
-                    }
-                  });
-        });
-
-    SortedSet<String> names = new TreeSet<>(activity.keySet());
-    names.addAll(statuses.keySet());
-    List<String> columns = json ? COLUMNS : COLUMNS.subList(0, COLUMNS.indexOf("error"));
-    RowPrinter printer =
-        RowPrinter.of(json ? RowPrinter.Format.JSON : RowPrinter.Format.TABLE, terminal, columns)
-            .sparing("last_success", RECENT);
-    for (String name : names) {
-      FeedActivity of = activity.getOrDefault(name, new FeedActivity());
-      FeedStatus status = statuses.get(name);
-      List<@Nullable Object> row =
-          Arrays.asList(
-              name,
-              health(status),
-              of.entries(),
-              status == null ? null : when(status.lastSuccess(), now),
-              status == null ? null : when(status.lastNews(), now),
-              json ? of.recent() : Words.sparkline(of.recent()),
-              status == null ? null : error(status));
-      printer.print(row.subList(0, columns.size()));
+    List<FeedHealth> found = new ArrayList<>();
+    forEachTable(settings, file, tables -> found.addAll(new FeedSurvey(tables, now).feeds()));
+    List<FeedHealth> all = FeedHealth.troubleFirst(found);
+    FeedList list = new FeedList(terminal, now);
+    List<FeedHealth> shown =
+        all.stream().filter(feed -> !failing || feed.status().isFault()).toList();
+    if (json) {
+      list.printJson(shown);
+    } else {
+      list.printTable(shown);
+      list.printTotals(all);
     }
-    printer.finish();
-    if (!json) {
-      new TreeMap<>(statuses)
-          .forEach(
-              (name, status) ->
-                  terminal.paragraph(name, Stream.ofNullable(error(status)).toList()));
-    }
-  }
-
-  private static @Nullable String error(FeedStatus status) {
-    return status.health().error() != null ? status.health().error() : status.silence();
-  }
-
-  private static String health(@Nullable FeedStatus status) {
-    if (status == null) {
-      return "unknown";
-    } else if (status.health().error() != null) {
-      return "failing";
-    }
-    return status.silence() != null ? "silent" : status.health().deferred() ? "deferred" : "ok";
-  }
-
-  private @Nullable Object when(@Nullable Instant time, Instant now) {
-    return json || time == null ? time : Words.ago(Duration.between(time, now));
   }
 }

@@ -38,6 +38,7 @@ public final class Main {
           "runs",
           "schema",
           "feeds",
+          "report",
           "maintain",
           "check",
           "sql");
@@ -113,6 +114,7 @@ public final class Main {
       case "runs" -> new RunsCommand(invocation);
       case "schema" -> new SchemaCommand(invocation);
       case "feeds" -> new FeedsCommand(invocation);
+      case "report" -> new ReportCommand(invocation);
       case "maintain" -> new MaintainCommand(invocation);
       case "check" -> new CheckCommand(invocation);
       default -> new SqlCommand(invocation);

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Text as a terminal shows it. */
-final class Text {
+public final class Text {
   private Text() {}
 
   /** Whatever could move the cursor, recolour the screen or reorder a line. */
@@ -14,7 +14,7 @@ final class Text {
         || (c >= 0x2066 && c <= 0x2069);
   }
 
-  static String printable(String text) {
+  public static String printable(String text) {
     StringBuilder safe = new StringBuilder(text.length());
     for (int i = 0; i < text.length(); i++) {
       char c = text.charAt(i);
@@ -28,7 +28,7 @@ final class Text {
   }
 
   /** Cuts the text to fit, and marks the cut. */
-  static String cut(String text, int width) {
+  public static String cut(String text, int width) {
     if (width(text) <= width) {
       return text;
     }

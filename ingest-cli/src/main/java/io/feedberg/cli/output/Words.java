@@ -20,7 +20,7 @@ public final class Words {
 
   private Words() {}
 
-  static String value(@Nullable Object value) {
+  public static String value(@Nullable Object value) {
     if (value instanceof OffsetDateTime time) {
       return value(time.toInstant());
     } else if (value instanceof Instant time) {
@@ -34,7 +34,7 @@ public final class Words {
   }
 
   /** With thousands set apart. {@code String.format} would first load the locale's data. */
-  static String number(long value) {
+  public static String number(long value) {
     return value < 1_000
         ? String.valueOf(value)
         : number(value / 1_000) + "," + String.valueOf(1_000 + value % 1_000).substring(1);
@@ -47,6 +47,8 @@ public final class Words {
   public static String ago(Duration age) {
     if (age.toMinutes() < 1) {
       return "just now";
+    } else if (age.toDays() >= 2 * 365) {
+      return age.toDays() / 365 + " years ago";
     }
     return (age.toHours() < 2
             ? age.toMinutes() + " min"

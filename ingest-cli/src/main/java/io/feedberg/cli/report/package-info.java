@@ -1,0 +1,2 @@
+/** The judgement of each feed's health, and the HTML report. */
+package io.feedberg.cli.report;
