@@ -4,7 +4,8 @@
     scripts/soak.py --kills 200 --rounds 50
     scripts/soak.py --kills 50 --rounds 10 --catalog http://127.0.0.1:8181 -D s3.endpoint=... -D ...
 
-It needs pyiceberg with pyarrow and sqlalchemy. It exits 1 if anything was lost, doubled or not logged.
+It needs pyiceberg with pyarrow and sqlalchemy. It exits 1 if anything was lost, doubled or not logged, or if
+replaying the change log does not give the table.
 """
 
 import argparse
@@ -17,6 +18,7 @@ import tempfile
 import time
 import uuid
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -30,7 +32,10 @@ KILLS_PER_TABLE = 25
 WINDOW = 20
 PATIENCE_SECONDS = 240
 MOMENTS = ("before the entries", "after the entries", "after the feed's state", "after the record")
-FAULTS = ("failed runs", "lost rows", "doubled rows", "lost edits", "lost columns", "unlogged commits", "untrue records")
+FAULTS = (
+    "failed runs", "lost rows", "doubled rows", "lost edits", "lost columns", "unlogged commits", "untrue records",
+    "change log faults",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -114,7 +119,43 @@ def finish(process: subprocess.Popen[str], tally: Counter[str]) -> None:
         print(f"exit {process.returncode}: {errors.strip()}", file=sys.stderr)
 
 
+def version(row: dict[str, Any] | None) -> tuple[int, str, str] | None:
+    return (row["_revision"], row["_hash"], row["_run_id"]) if row else None
+
+
+def replay_faults(target: Target, tally: Counter[str], removed_outside: Collection[str] = ()) -> list[str]:
+    """Applies the change log to an empty map, which must give the table. Each change must make the next revision."""
+    reader = target.start("changes", "--all")
+    changes = json.loads(reader.communicate(timeout=PATIENCE_SECONDS)[0])
+    faults = []
+    cursors = list(range(1, len(changes) + 1))
+    if [change["cursor"] for change in changes] != cursors:
+        faults.append("the cursors do not count up from 1")
+    if sorted(row["cursor"] for row in target.rows("_changes")) != cursors:
+        faults.append("the table of changes has other cursors than the command")
+    replayed: dict[str, dict[str, Any]] = {}
+    for change in changes:
+        old, new = replayed.pop(change["id"], None), change["after"]
+        if version(change["before"]) != version(old) or (change["op"] == "insert") != (old is None):
+            faults.append(f"{change} does not follow {old}")
+        if new:
+            replayed[change["id"]] = new
+            if (new["_revision"], new["_run_id"]) != (1 + (old["_revision"] if old else 0), change["run_id"]):
+                faults.append(f"{change} does not make the next revision")
+        elif change["op"] != "delete" and change["id"] not in removed_outside:
+            faults.append(f"{change} leads to no row")
+        tally[f"logged {change['op']}s replayed"] += 1
+    logged = Counter((key, version(row)) for key, row in replayed.items())
+    stored = Counter((row["id"], version(row)) for row in target.rows())
+    faults += [f"only in the log: {row}" for row in logged - stored]
+    return faults + [f"not in the log: {row}" for row in stored - logged]
+
+
 def verify(target: Target, tally: Counter[str]) -> None:
+    for fault in replay_faults(target, tally):
+        tally["change log faults"] += 1
+        print(fault, file=sys.stderr)
+
     rows = target.rows()
     by_key = {row["guid"]: row for row in rows}
     tally["rows checked"] += len(rows)

@@ -3,8 +3,9 @@
 
     scripts/soak_folder.py --steps 200 --seed 1
 
-Files arrive in random order, and are archived, touched and read with changed settings. Rows are deleted from outside,
-and the feeds table is dropped. It takes soak.py's options for a catalog, and exits 1 at the first difference.
+Files arrive in random order, mark rows as deleted, and are archived, touched and read with changed settings. Rows are
+deleted from outside, and the feeds table is dropped. Replaying the change log must give each table in the end.
+It takes soak.py's options for a catalog, and exits 1 at the first difference.
 """
 
 import json
@@ -17,7 +18,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from soak import Target, await_moment, common_options, finish
+from soak import WRITERS, Target, await_moment, common_options, finish, replay_faults
 
 COLUMNS = ("price", "colour", "size")
 KEYS = 30
@@ -34,6 +35,7 @@ class Vendor:
         self.drops.mkdir()
         self.sent: dict[str, Rows] = {}
         self.deleted: set[str] = set()
+        self.ever_deleted: set[str] = set()
         self.version = 1
         self.deliver()
         started = time.monotonic()
@@ -48,7 +50,9 @@ class Vendor:
         columns = self.rng.sample(COLUMNS, self.rng.randint(1, len(COLUMNS)))
         keys = [name, *(f"s{number}" for number in self.rng.sample(range(KEYS), 8))]
         self.sent[name] = {key: {column: self.rng.choice(["", "low", "high"]) for column in columns} for key in keys}
-        lines = [["id", *columns], *([key, *cells.values()] for key, cells in self.sent[name].items())]
+        for key, cells in self.sent[name].items():
+            cells["op"] = "D" if key != name and self.rng.random() < 0.2 else ""
+        lines = [["id", *columns, "op"], *([key, *cells.values()] for key, cells in self.sent[name].items())]
         upload = self.drops / f"{name}.part"
         upload.write_text("".join(",".join(line) + "\n" for line in lines))
         upload.rename(self.drops / name)
@@ -57,8 +61,9 @@ class Vendor:
         contract, config = (self.target.folder / f"{kind}{self.version}.yaml" for kind in ("contract", "feeds"))
         if not config.exists():
             contract.write_text(f"version: {self.version}")
-            feed = {"name": "stock", "source": str(self.drops), "contract": str(contract)}
-            config.write_text(json.dumps({"feeds": [feed]}))
+            feed = {"name": "stock", "source": str(self.drops), "contract": str(contract), "delete_when": {"op": ["D"]}}
+            # PyIceberg needs a further package to delete from a table with partitions.
+            config.write_text(json.dumps({"defaults": {"partition_by": []}, "feeds": [feed]}))
         return self.target.start("ingest", "-c", str(config), *flags)
 
     def poll(self) -> None:
@@ -74,7 +79,7 @@ class Vendor:
 
     def overlap(self) -> None:
         runs = []
-        for _ in range(4):
+        for _ in range(WRITERS):
             self.deliver()
             runs.append(self.start())
             time.sleep(self.rng.uniform(0, self.seconds / 2))
@@ -99,6 +104,7 @@ class Vendor:
         if table:
             table.delete(f"id = '{key}'")
             self.deleted.add(key)
+            self.ever_deleted.add(key)
 
     def lose_the_cache(self) -> None:
         if self.target.table("_feeds"):
@@ -108,7 +114,10 @@ class Vendor:
         expected: Rows = {}
         for name in sorted(self.sent):
             for key, cells in self.sent[name].items():
-                expected.setdefault(key, {}).update(cells)
+                if cells["op"] == "D":
+                    expected.pop(key, None)
+                else:
+                    expected.setdefault(key, {}).update(cells)
         kept = expected.keys() - self.deleted
         wanted = Counter((key, *(expected[key].get(column) or None for column in COLUMNS)) for key in kept)
         stored = Counter((row["id"], *(row.get(column) for column in COLUMNS)) for row in self.target.rows())
@@ -142,6 +151,9 @@ def main() -> int:
                 if differences := vendor.differences():
                     print(f"after {action.__name__}:", *differences, sep="\n", file=sys.stderr)
                     return 1
+            if faults := replay_faults(vendor.target, tally, vendor.ever_deleted):
+                print(*faults, sep="\n", file=sys.stderr)
+                return 1
     print(json.dumps(dict(sorted(tally.items())), indent=2))
     return int(tally["failed runs"] > 0)
 
