@@ -30,6 +30,7 @@ class ArchitectureTest {
           "runlog",
           "maintenance",
           "run",
+          "alert",
           "admin");
   private static final JavaClasses CORE =
       new ClassFileImporter()

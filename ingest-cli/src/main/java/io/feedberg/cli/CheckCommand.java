@@ -2,12 +2,14 @@ package io.feedberg.cli;
 
 import io.feedberg.admin.Check;
 import io.feedberg.admin.Finding;
+import io.feedberg.alert.Notifier;
 import io.feedberg.cli.output.CheckReport;
 import io.feedberg.cli.output.JsonOutput;
 import io.feedberg.config.CatalogSettings;
 import io.feedberg.config.ConfigException;
 import io.feedberg.config.Feed;
 import io.feedberg.config.FeedsFile;
+import io.feedberg.config.Webhook;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -15,6 +17,7 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 @Command(
     name = "check",
@@ -27,6 +30,9 @@ import picocli.CommandLine.Command;
     footer = "  feedberg check -c feeds.yaml")
 final class CheckCommand extends FeedTablesCommand {
 
+  @Option(names = "--notify", order = 1, description = "Send each webhook a test message.")
+  private boolean notify;
+
   CheckCommand(Invocation invocation) {
     super(invocation);
   }
@@ -35,6 +41,7 @@ final class CheckCommand extends FeedTablesCommand {
   int run(CatalogSettings settings, FeedsFile file) {
     // The check is short, and has a scratch table to remove before it ends.
     invocation.onStop().accept(() -> terminal.note("Finishing, to leave no scratch table behind."));
+    Notifier notifier = new Notifier(file.webhooks(), invocation.environment());
     List<Finding> findings = new ArrayList<>();
     Map<CatalogSettings, List<Feed>> tables = tablesWithFeeds(settings, file);
     tables.forEach(
@@ -50,7 +57,25 @@ final class CheckCommand extends FeedTablesCommand {
                                 table.table() + ": " + found.detail(),
                                 found.advice()))
                 .forEach(findings::add));
+    file.webhooks().forEach(webhook -> findings.add(check(webhook, notifier)));
     return report(findings);
+  }
+
+  private Finding check(Webhook webhook, Notifier notifier) {
+    if (!notify) {
+      return new Finding(
+          "notify", Finding.Status.OK, webhook + " is set; --notify sends it a test message", null);
+    }
+    return notifier
+        .test(webhook)
+        .map(
+            why ->
+                new Finding(
+                    "notify",
+                    Finding.Status.FAILED,
+                    webhook + ": " + why,
+                    "check its URL, and that this machine may reach it"))
+        .orElse(new Finding("notify", Finding.Status.OK, webhook + " took a test message", null));
   }
 
   @Override

@@ -130,6 +130,8 @@ final class FeedOptions {
 
   private Feed withFlags(Feed feed) {
     return feed.toBuilder()
+        // A feed that is asked for by hand is read now.
+        .every(sources.isEmpty() && name == null ? feed.every() : null)
         .key(key.isEmpty() ? feed.key() : key)
         .published(published == null ? feed.published() : published)
         .build();

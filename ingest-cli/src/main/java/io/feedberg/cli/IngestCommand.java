@@ -1,5 +1,6 @@
 package io.feedberg.cli;
 
+import io.feedberg.alert.Notifier;
 import io.feedberg.catalog.CatalogLoader;
 import io.feedberg.cli.output.JsonOutput;
 import io.feedberg.cli.output.ProgressLine;
@@ -134,6 +135,10 @@ final class IngestCommand extends TableCommand {
     String limit = setting(deadline, "DEADLINE", null);
     List<Feed> feeds = chosen.feeds(file);
     Metrics metrics = metrics();
+    Notifier notifier =
+        dryRun || file.webhooks().isEmpty()
+            ? null
+            : new Notifier(file.webhooks(), invocation.environment());
     terminal.hide(Secrets.of(settings, feeds, invocation.environment()));
     Ingest ingest =
         Ingest.into(settings)
@@ -167,12 +172,18 @@ final class IngestCommand extends TableCommand {
       boolean succeeded = status == Exit.OK || status == Exit.DRIFT;
       metrics.publish(new Gauges(settings.table(), run), succeeded ? run.finishedAt() : null);
     }
-    report(
-        run,
-        settings,
-        FeedTables.of(settings, feeds, invocation.environment()).keySet().stream()
-            .map(CatalogSettings::table)
-            .collect(Collectors.joining(", ")));
+    Set<CatalogSettings> tables = FeedTables.of(settings, feeds, invocation.environment()).keySet();
+    try {
+      report(
+          run,
+          settings,
+          tables.stream().map(CatalogSettings::table).collect(Collectors.joining(", ")));
+      terminal.flush();
+    } finally {
+      if (notifier != null) {
+        notifier.tell(run, tables).join();
+      }
+    }
     return status;
   }
 

@@ -18,6 +18,6 @@ record Tolerance(Threshold most) {
   boolean excuses(RunRecord run) {
     return run.error() == null
         && run.feeds().stream().noneMatch(RunRecord.FeedOutcome::essential)
-        && most.allows(run.feedsFailed(), run.feedsPolled());
+        && most.allows(run.feedsFailed(), run.feeds().size());
   }
 }

@@ -41,7 +41,17 @@ final class Warmup {
           .upsert(
               List.of(
                   new FeedStatus(
-                      "", never, never, never, never, null, state.health(), "", state.seen(), "")),
+                      "",
+                      never,
+                      never,
+                      never,
+                      never,
+                      null,
+                      state.health(),
+                      "",
+                      state.seen(),
+                      "",
+                      null)),
               (fresh, stored) -> true);
       return tables;
     }

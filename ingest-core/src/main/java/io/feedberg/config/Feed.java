@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param order what ranks a folder's files; null to go by whatever their names and times show
  * @param settle how long a file must be left alone before it is read; null for the default
  * @param items where a JSON or XML document keeps its records
+ * @param every how often it is polled; null for in every run
  * @param next where a JSON document keeps the address of its next page
  */
 public record Feed(
@@ -47,6 +48,7 @@ public record Feed(
     Map<String, String> headers,
     @Nullable String username,
     @Nullable String password,
+    @Nullable Every every,
     @Nullable Duration expectEvery,
     boolean required,
     @Nullable Contract contract)
@@ -85,6 +87,7 @@ public record Feed(
         .headers(headers)
         .username(username)
         .password(password)
+        .every(every)
         .expectEvery(expectEvery)
         .required(required)
         .contract(contract);
@@ -143,6 +146,7 @@ public record Feed(
     private Map<String, String> headers = Map.of();
     private @Nullable String username;
     private @Nullable String password;
+    private @Nullable Every every;
     private @Nullable Duration expectEvery;
     private boolean required;
     private @Nullable Contract contract;
@@ -261,6 +265,11 @@ public record Feed(
       return this;
     }
 
+    public Builder every(@Nullable Every value) {
+      every = value;
+      return this;
+    }
+
     public Builder expectEvery(@Nullable Duration value) {
       expectEvery = value;
       return this;
@@ -299,6 +308,7 @@ public record Feed(
           headers,
           username,
           password,
+          every,
           expectEvery,
           required,
           contract);

@@ -29,6 +29,7 @@ final class FeedEntries {
                   "incremental",
                   "headers",
                   "auth",
+                  "every",
                   "expect_every",
                   "required",
                   "plain_text",
@@ -106,6 +107,7 @@ final class FeedEntries {
                 feed.api(feed.build().api().withIncremental(ApiEntries.incremental(value)));
             case "headers" -> feed.headers(headers(base.headers(), value));
             case "auth" -> setAuth(feed, value);
+            case "every" -> feed.every(value.as(Every::parse));
             case "expect_every" -> feed.expectEvery(interval(value));
             case "required" -> feed.required(value.flag());
             case "contract" -> feed.contract(value.as(this::contract));

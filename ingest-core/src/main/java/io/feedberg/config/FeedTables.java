@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 /** Sorts feeds into their tables. */
 public final class FeedTables {
   /** The endings of the tables that stand beside an entries table. */
-  private static final List<String> BESIDE = List.of("_runs", "_feeds", "_rejects", "_changes");
+  private static final List<String> BESIDE =
+      List.of("_runs", "_feeds", "_rejects", "_changes", "_alerts");
 
   private FeedTables() {}
 

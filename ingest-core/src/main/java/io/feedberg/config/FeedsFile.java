@@ -23,14 +23,15 @@ public record FeedsFile(
     Map<String, String> properties,
     @Nullable String table,
     Feed defaults,
-    List<Feed> feeds) {
+    List<Feed> feeds,
+    List<Webhook> webhooks) {
 
   /** Stands in for the file where there is none. */
   public static final FeedsFile NONE =
-      new FeedsFile(null, null, Map.of(), null, Feed.from("-").build(), List.of());
+      new FeedsFile(null, null, Map.of(), null, Feed.from("-").build(), List.of(), List.of());
 
   private static final List<String> KEYS =
-      List.of("catalog", "table", "ca_file", "defaults", "feeds");
+      List.of("catalog", "table", "ca_file", "notify", "defaults", "feeds");
   private static final List<String> CATALOG_KEYS = List.of("uri", "warehouse", "properties");
 
   /**
@@ -65,7 +66,8 @@ public record FeedsFile(
         Map.copyOf(properties),
         text(settings.get("table")),
         defaults,
-        feeds.stream().map(feed -> entries.feed(feed, defaults)).toList());
+        feeds.stream().map(feed -> entries.feed(feed, defaults)).toList(),
+        settings.containsKey("notify") ? Webhook.list(settings.get("notify")) : List.of());
   }
 
   /**

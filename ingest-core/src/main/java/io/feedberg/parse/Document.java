@@ -1,5 +1,6 @@
 package io.feedberg.parse;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -68,10 +69,12 @@ public sealed interface Document {
    * @param next RFC 5005 {@code next} or {@code prev-archive}, or JSON Feed's {@code next_url}
    * @param generator the generator's name and address, as one text
    * @param startIndex OpenSearch's {@code startIndex}, which Blogger sends
+   * @param ttl how long an RSS feed says that it may be cached
    */
   record Links(
       @Nullable String self,
       @Nullable String next,
       @Nullable String generator,
-      @Nullable Integer startIndex) {}
+      @Nullable Integer startIndex,
+      Duration ttl) {}
 }

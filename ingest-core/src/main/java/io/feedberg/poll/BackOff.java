@@ -1,6 +1,7 @@
 package io.feedberg.poll;
 
 import io.feedberg.source.http.FetchException;
+import io.feedberg.state.FeedState.Health;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -8,8 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides how long a feed is left alone after its server failed. */
 final class BackOff {
-  /** Someone who is mending a feed by hand gets this many tries with no wait at all. */
-  private static final int FAILURES_BEFORE_WAITING = 5;
 
   private static final Duration FIRST_WAIT = Duration.ofMinutes(1);
   private static final Duration LONGEST_WAIT = Duration.ofHours(6);
@@ -20,8 +19,9 @@ final class BackOff {
   /** When to try again, after so many failures in a row; null for the next run. */
   static @Nullable Instant retryAt(FetchException failure, int failures, Instant now) {
     Duration wait = Duration.ZERO;
-    if (failures >= FAILURES_BEFORE_WAITING && failure.kind() != FetchException.Kind.UNAUTHORIZED) {
-      int doublings = Math.min(failures - FAILURES_BEFORE_WAITING, MOST_DOUBLINGS);
+    if (failures >= Health.FAILURES_BEFORE_WAITING
+        && failure.kind() != FetchException.Kind.UNAUTHORIZED) {
+      int doublings = Math.min(failures - Health.FAILURES_BEFORE_WAITING, MOST_DOUBLINGS);
       Duration doubled = FIRST_WAIT.multipliedBy(1L << doublings);
       wait = doubled.compareTo(LONGEST_WAIT) < 0 ? doubled : LONGEST_WAIT;
     }

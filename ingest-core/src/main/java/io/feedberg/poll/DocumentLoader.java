@@ -12,6 +12,7 @@ import io.feedberg.parse.Documents;
 import io.feedberg.source.Download;
 import io.feedberg.source.SourceFile;
 import io.feedberg.state.Arrival;
+import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -133,7 +134,7 @@ final class DocumentLoader {
   private static Document.Links links(Document.Entries entries) {
     return entries instanceof Document.Posts posts
         ? posts.links()
-        : new Document.Links(null, null, null, null);
+        : new Document.Links(null, null, null, null, Duration.ZERO);
   }
 
   void observeDrift(Page page) {
@@ -141,7 +142,12 @@ final class DocumentLoader {
       var observed =
           FieldStatistics.parse(feedContext.statistics())
               .observe(feedContext.task().name(), page.conformed().counts());
-      feedContext.observe(observed.next().toJson(), observed.drift());
+      boolean isDelivery = file != null && !page.holdsPosts();
+      feedContext.observe(
+          observed.next().toJson(),
+          observed.drift().stream()
+              .map(drift -> isDelivery ? drift.in(arrival.path()) : drift)
+              .toList());
     }
   }
 }

@@ -1,5 +1,6 @@
 package io.feedberg.poll;
 
+import io.feedberg.config.Every;
 import io.feedberg.config.Feed;
 import io.feedberg.config.FeedException;
 import io.feedberg.parse.Document;
@@ -151,6 +152,9 @@ final class FeedReader implements Runnable {
       return Optional.of(other.document());
     }
     Page first = (Page) result;
+    if (Every.AUTO.equals(feed.every()) && policy.usesCache()) {
+      feedContext.learnPace(first.pace());
+    }
     if (!isIncremental || first.conformed().entries() > 0) {
       loader.observeDrift(first);
     }

@@ -14,7 +14,9 @@ import io.feedberg.state.FeedState.Health;
 import io.feedberg.state.FeedState.Seen;
 import io.feedberg.state.KeySetting;
 import io.feedberg.state.ReadPolicy;
+import io.feedberg.state.Schedule;
 import io.feedberg.state.StoredState;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -46,6 +48,7 @@ final class FeedTaskContext {
   private @Nullable Supplier<Seen> seen;
   private @Nullable Secrets secrets;
   private String statistics;
+  private Schedule schedule;
   private long filtered;
   private boolean loaded;
   private boolean finished;
@@ -62,6 +65,7 @@ final class FeedTaskContext {
             () -> context.cancellation().ask(() -> stored.deliveries(task.name())),
             context.settings().reading());
     this.statistics = before.fieldStatistics();
+    this.schedule = before.schedule();
   }
 
   FeedTask task() {
@@ -107,6 +111,10 @@ final class FeedTaskContext {
     drift.addAll(found);
   }
 
+  synchronized void learnPace(Duration pace) {
+    schedule = schedule.withPace(pace);
+  }
+
   synchronized void countFiltered(long entries) {
     filtered += entries;
   }
@@ -126,6 +134,10 @@ final class FeedTaskContext {
   synchronized GatedStaging open() {
     checkUnfinished();
     return new GatedStaging(context.cancellation().ask(sink::open));
+  }
+
+  synchronized void finishNotDue() {
+    end(Status.NOT_DUE, before.health());
   }
 
   synchronized void finishWaiting() {
@@ -176,13 +188,13 @@ final class FeedTaskContext {
             task.name(),
             task.feed(),
             status,
-            status == Status.FAILED ? error(health) : null,
+            status == Status.DEFERRED ? null : error(health),
             status == Status.FAILED && failures.brokeContract(),
             filtered,
             List.copyOf(notes),
             List.copyOf(drift),
             List.copyOf(arrivals.values()),
-            new FeedState(latest, health, statistics));
+            new FeedState(latest, health, statistics, schedule));
     context.cancellation().tell(() -> sink.finish(polled));
   }
 

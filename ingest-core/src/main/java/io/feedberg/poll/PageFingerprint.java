@@ -84,6 +84,15 @@ final class PageFingerprint {
         .collect(Collectors.joining(" "));
   }
 
+  /** The dates of the newest posts, newest first. */
+  List<Instant> dates() {
+    return newest.stream()
+        .map(Post::published)
+        .filter(date -> date.isAfter(Instant.EPOCH))
+        .sorted(Comparator.reverseOrder())
+        .toList();
+  }
+
   boolean overlaps(String remembered) {
     return Stream.of(remembered.split(" ", -1))
         .anyMatch(mark -> marks.contains(Integer.parseUnsignedInt(mark, 16)));

@@ -99,9 +99,13 @@ final class PollCoordinator {
     }
     admitted.sort(Comparator.comparing(feedContext -> !feedContext.before().health().deferred()));
     for (FeedTaskContext feedContext : admitted) {
-      context
-          .executor()
-          .submit(feedContext.task().host(), new FeedReader(context, feedContext, onListed));
+      if (feedContext.policy().isDue(context.clock().instant())) {
+        context
+            .executor()
+            .submit(feedContext.task().host(), new FeedReader(context, feedContext, onListed));
+      } else {
+        feedContext.finishNotDue();
+      }
     }
   }
 

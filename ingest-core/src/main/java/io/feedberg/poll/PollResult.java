@@ -33,6 +33,8 @@ public record PollResult(
   public enum Status {
     OK,
     NOT_MODIFIED,
+    /** Its {@code every} has not passed. If it was failing, it still has that error. */
+    NOT_DUE,
     DEFERRED,
     FAILED
   }

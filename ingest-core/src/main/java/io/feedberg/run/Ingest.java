@@ -85,7 +85,7 @@ public final class Ingest {
     return this;
   }
 
-  /** Lets through what a guard would refuse. */
+  /** Lets through what a guard would refuse, and polls feeds that are not due. */
   public Ingest force() {
     force = true;
     return this;
@@ -125,7 +125,11 @@ public final class Ingest {
    */
   public RunRecord run() {
     Instant start = clock.instant().truncatedTo(ChronoUnit.MICROS);
-    List<Feed> named = FeedNames.resolve(feeds);
+    List<Feed> named =
+        FeedNames.resolve(
+            force
+                ? feeds.stream().map(feed -> feed.toBuilder().every(null).build()).toList()
+                : feeds);
     named.forEach(this::checkVariables);
     PollSettings polling =
         new PollSettings(

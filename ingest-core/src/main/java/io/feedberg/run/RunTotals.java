@@ -110,7 +110,8 @@ final class RunTotals {
         new FeedState(
             FeedState.Seen.NOTHING,
             new FeedState.Health(old.health().failures() + 1, reason, null, false),
-            old.fieldStatistics());
+            old.fieldStatistics(),
+            old.schedule());
     return new PollResult(
         result.name(),
         result.feed(),
@@ -132,9 +133,16 @@ final class RunTotals {
 
   /** The finished feeds' rows, or none where the stored ones say the same. */
   List<FeedStatus> statuses(String epoch) {
-    List<FeedStatus> statuses =
-        results.values().stream().map(result -> status(result, epoch)).toList();
-    return statuses.stream().anyMatch(this::isWorthWriting) ? statuses : List.of();
+    List<FeedStatus> statuses = polled().map(result -> status(result, epoch)).toList();
+    // A feed with an interval is due by the time of its last poll.
+    return polled().anyMatch(result -> result.feed().every() != null)
+            || statuses.stream().anyMatch(this::isWorthWriting)
+        ? statuses
+        : List.of();
+  }
+
+  private Stream<PollResult> polled() {
+    return results.values().stream().filter(result -> result.status() != PollResult.Status.NOT_DUE);
   }
 
   private FeedStatus status(PollResult result, String epoch) {
@@ -158,7 +166,8 @@ final class RunTotals {
         state.health(),
         epoch,
         state.seen(),
-        state.fieldStatistics());
+        state.fieldStatistics(),
+        state.schedule().pace());
   }
 
   private boolean isWorthWriting(FeedStatus fresh) {
@@ -168,7 +177,9 @@ final class RunTotals {
         || !old.epoch().equals(fresh.epoch())
         || !Objects.equals(old.lastNews(), fresh.lastNews())
         || !Objects.equals(old.silence(), fresh.silence())
-        || !old.state().equals(fresh.state());
+        || !old.seen().equals(fresh.seen())
+        || !old.health().equals(fresh.health())
+        || !old.fieldStatistics().equals(fresh.fieldStatistics());
   }
 
   private boolean hasNews(PollResult result) {
@@ -207,7 +218,7 @@ final class RunTotals {
         total,
         rejected.values().stream().mapToLong(Long::longValue).sum(),
         feeds.stream().mapToLong(FeedOutcome::filtered).sum(),
-        feeds.size(),
+        (int) polled().count(),
         failed,
         before == null ? null : before.schemaId(),
         after == null ? null : after.schemaId(),
@@ -253,7 +264,9 @@ final class RunTotals {
         counts.getOrDefault(name, Counts.NONE),
         rejected.getOrDefault(name, 0L),
         result.filtered(),
-        contract == null ? null : contract.version(),
+        contract == null || result.status() == PollResult.Status.NOT_DUE
+            ? null
+            : contract.version(),
         Stream.of(
                 result.notes(),
                 notes.getOrDefault(name, List.of()),

@@ -42,11 +42,17 @@ public final class RunRows {
   private static final RowType<Drift> DRIFT =
       new RowType<>(
               row ->
-                  new Drift(row.get("feed"), row.get("field"), row.get("kind"), row.get("detail")))
+                  new Drift(
+                      row.get("feed"),
+                      row.get("field"),
+                      row.get("kind"),
+                      row.get("detail"),
+                      row.get("file")))
           .with("feed", TEXT, Drift::feed)
           .with("field", TEXT, Drift::field)
           .with("kind", word(Drift.Kind.class), Drift::kind)
-          .with("detail", TEXT, Drift::detail);
+          .with("detail", TEXT, Drift::detail)
+          .with("file", TEXT, Drift::file);
 
   private static final RowType<FeedOutcome> FEED =
       withCounts(

@@ -5,6 +5,7 @@ import io.feedberg.config.Secrets;
 import io.feedberg.source.http.Address;
 import io.feedberg.source.http.Referrer;
 import java.net.URI;
+import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,7 @@ public final class Download implements AutoCloseable {
   private final @Nullable String contentType;
   private final Validators validators;
   private final @Nullable String nextLink;
+  private final Duration maxAge;
 
   public Download(
       String fileName,
@@ -24,8 +26,9 @@ public final class Download implements AutoCloseable {
       Referrer referrer,
       @Nullable String contentType,
       Validators validators,
-      @Nullable String nextLink) {
-    this(fileName, Map.of(), content, referrer, contentType, validators, nextLink);
+      @Nullable String nextLink,
+      Duration maxAge) {
+    this(fileName, Map.of(), content, referrer, contentType, validators, nextLink, maxAge);
   }
 
   private Download(
@@ -35,7 +38,8 @@ public final class Download implements AutoCloseable {
       Referrer referrer,
       @Nullable String contentType,
       Validators validators,
-      @Nullable String nextLink) {
+      @Nullable String nextLink,
+      Duration maxAge) {
     this.fileName = fileName;
     this.folderFields = folderFields;
     this.content = content;
@@ -43,6 +47,7 @@ public final class Download implements AutoCloseable {
     this.contentType = contentType;
     this.validators = validators;
     this.nextLink = nextLink;
+    this.maxAge = maxAge;
   }
 
   /** A file, by its path within the folder that it was found in. */
@@ -54,7 +59,8 @@ public final class Download implements AutoCloseable {
         referrer,
         null,
         Validators.NONE,
-        null);
+        null,
+        Duration.ZERO);
   }
 
   public Payload payload(Secrets secrets) {
@@ -92,6 +98,11 @@ public final class Download implements AutoCloseable {
   /** The next page, if the response's {@code Link} header names one. */
   public @Nullable String nextLink() {
     return nextLink;
+  }
+
+  /** How long {@code Cache-Control} says that it stays fresh. */
+  public Duration maxAge() {
+    return maxAge;
   }
 
   /** Where the last redirect led; null for a file. */

@@ -10,13 +10,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param fieldStatistics what drift is measured against, as JSON; empty before the first load
  */
-public record FeedState(Seen seen, Health health, String fieldStatistics) implements Serializable {
-  public static final FeedState NEW = new FeedState(Seen.NOTHING, Health.FINE, "");
+public record FeedState(Seen seen, Health health, String fieldStatistics, Schedule schedule)
+    implements Serializable {
+  public static final FeedState NEW = new FeedState(Seen.NOTHING, Health.FINE, "", Schedule.NONE);
 
   /** For when the table no longer has what was read. A change of settings still ends a back-off. */
   public FeedState withNothingSeen() {
     return new FeedState(
-        new Seen(seen.settings(), null, null, List.of(), null, ""), health, fieldStatistics);
+        new Seen(seen.settings(), null, null, List.of(), null, ""),
+        health,
+        fieldStatistics,
+        schedule);
   }
 
   /**
@@ -48,6 +52,9 @@ public record FeedState(Seen seen, Health health, String fieldStatistics) implem
   public record Health(
       int failures, @Nullable String error, @Nullable Instant retryAt, boolean deferred)
       implements Serializable {
+    /** Someone who is mending a feed by hand gets this many tries with no wait at all. */
+    public static final int FAILURES_BEFORE_WAITING = 5;
+
     public static final Health FINE = new Health(0, null, null, false);
   }
 }

@@ -12,10 +12,12 @@ import io.feedberg.storage.RowType;
 import io.feedberg.storage.StrictTransaction;
 import io.feedberg.table.IngestTables;
 import io.feedberg.table.SideTable;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.iceberg.expressions.Expressions;
 
 /** The table with a row for every feed. It is a cache: losing it costs a refetch. */
@@ -63,7 +65,10 @@ public final class FeedStateTable {
                       row.get("health"),
                       row.get("history"),
                       row.get("seen"),
-                      row.get("field_statistics")))
+                      row.get("field_statistics"),
+                      Optional.<Long>ofNullable(row.get("pace_seconds"))
+                          .map(Duration::ofSeconds)
+                          .orElse(null)))
           .with("feed", TEXT, FeedStatus::feed)
           .with("first_polled", TIME, FeedStatus::firstPolled)
           .with("last_polled", TIME, FeedStatus::lastPolled)
@@ -73,7 +78,11 @@ public final class FeedStateTable {
           .with("health", HEALTH.asStruct(), FeedStatus::health)
           .with("history", TEXT, FeedStatus::epoch)
           .with("seen", SEEN.asStruct(), FeedStatus::seen)
-          .with("field_statistics", TEXT, FeedStatus::fieldStatistics);
+          .with("field_statistics", TEXT, FeedStatus::fieldStatistics)
+          .with(
+              "pace_seconds",
+              RowType.LONG,
+              status -> status.pace() == null ? null : status.pace().toSeconds());
 
   private final SideTable<FeedStatus> rows;
 

@@ -1,5 +1,6 @@
 package io.feedberg.state;
 
+import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param lastSuccess may lag by some minutes, since a poll that finds nothing new rarely writes
  * @param lastNews when the feed last inserted or updated a row
  * @param silence set while the feed has had no news for longer than its {@code expect_every}
+ * @param pace see {@link Schedule}
  */
 public record FeedStatus(
     String feed,
@@ -21,10 +23,15 @@ public record FeedStatus(
     FeedState.Health health,
     String epoch,
     FeedState.Seen seen,
-    String fieldStatistics) {
+    String fieldStatistics,
+    @Nullable Duration pace) {
 
   public FeedState state() {
-    return new FeedState(seen, health, fieldStatistics);
+    return new FeedState(
+        seen,
+        health,
+        fieldStatistics,
+        new Schedule(lastPolled, lastNews == null ? firstPolled : lastNews, pace));
   }
 
   FeedStatus renamed(String name) {
@@ -38,6 +45,7 @@ public record FeedStatus(
         health,
         "",
         seen,
-        fieldStatistics);
+        fieldStatistics,
+        pace);
   }
 }

@@ -1,6 +1,7 @@
 package io.feedberg.state;
 
 import io.feedberg.config.Checksum;
+import io.feedberg.config.Every;
 import io.feedberg.config.Feed;
 import io.feedberg.config.FeedNames;
 import io.feedberg.config.SettingsDigest;
@@ -80,6 +81,18 @@ public final class ReadPolicy {
   public boolean isBackingOff(Instant now) {
     Instant retryAt = before.health().retryAt();
     return retryAt != null && now.isBefore(retryAt) && !settingsChanged() && !options.reload();
+  }
+
+  /** Whether the feed's {@code every} lets this run poll it. */
+  public boolean isDue(Instant now) {
+    Every every = feed.every();
+    int failures = before.health().failures();
+    return every == null
+        || settingsChanged()
+        || options.reload()
+        || !usesCache()
+        || (failures > 0 && failures < FeedState.Health.FAILURES_BEFORE_WAITING)
+        || before.schedule().isDue(every, before.health(), now);
   }
 
   /** What to send with the request, so that the server may answer that nothing has changed. */

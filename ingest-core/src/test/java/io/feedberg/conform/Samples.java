@@ -4,6 +4,7 @@ import io.feedberg.config.Feed;
 import io.feedberg.config.Window;
 import io.feedberg.parse.Document;
 import io.feedberg.parse.Entry;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,7 +24,7 @@ final class Samples {
 
     @Override
     public Document.Links links() {
-      return new Document.Links(null, null, null, null);
+      return new Document.Links(null, null, null, null, Duration.ZERO);
     }
   }
 

@@ -3,6 +3,7 @@ package io.feedberg.parse.posts;
 import io.feedberg.parse.Document;
 import io.feedberg.parse.posts.markup.Node;
 import io.feedberg.parse.posts.markup.Part.Kind;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -22,6 +23,7 @@ final class Channel {
   private String site = "";
   private String generator = "";
   private @Nullable Integer startIndex;
+  private Duration ttl = Duration.ZERO;
 
   Channel(Kind kind, String address) {
     this.kind = kind;
@@ -42,6 +44,13 @@ final class Channel {
       case "opensearch:startIndex" -> {
         String index = heading.text();
         startIndex = PostDraft.isSize(index) && index.length() < 10 ? Integer.valueOf(index) : null;
+      }
+      case "ttl" -> {
+        String minutes = heading.text();
+        ttl =
+            PostDraft.isSize(minutes) && minutes.length() < 10
+                ? Duration.ofMinutes(Long.parseLong(minutes))
+                : ttl;
       }
       default -> {}
     }
@@ -72,7 +81,7 @@ final class Channel {
     String self = link("self", address);
     String base = Addresses.firstWeb(address, self);
     String next = link(links.containsKey("next") ? "next" : "prev-archive", base);
-    return new Document.Links(orNull(self), orNull(next), orNull(generator), startIndex);
+    return new Document.Links(orNull(self), orNull(next), orNull(generator), startIndex, ttl);
   }
 
   private String link(String relation, String base) {

@@ -17,6 +17,7 @@ import io.feedberg.parse.posts.markup.Node;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.StringWriter;
+import java.time.Duration;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.apache.commons.io.IOUtils;
@@ -53,7 +54,7 @@ public final class JsonFeeds {
     return new JsonPosts(
         text,
         new JsonItems(base, JsonItems.takeAuthors(headings)),
-        new Document.Links(Channel.orNull(self), Channel.orNull(next), null, null));
+        new Document.Links(Channel.orNull(self), Channel.orNull(next), null, null, Duration.ZERO));
   }
 
   private static void readHeadings(JsonParser json, Node headings) throws IOException {

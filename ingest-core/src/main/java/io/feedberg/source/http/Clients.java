@@ -23,6 +23,7 @@ import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManager;
 import org.apache.hc.client5.http.ssl.DefaultClientTlsStrategy;
 import org.apache.hc.client5.http.ssl.TlsSocketStrategy;
 import org.apache.hc.core5.http.EndpointDetails;
+import org.apache.hc.core5.http.HttpHost;
 import org.apache.hc.core5.http.config.Http1Config;
 import org.apache.hc.core5.io.CloseMode;
 import org.apache.hc.core5.pool.PoolConcurrencyPolicy;
@@ -55,11 +56,19 @@ final class Clients implements AutoCloseable {
     return clients.computeIfAbsent("trusting", key -> direct(network.names()));
   }
 
+  /** For an origin that the operator has named. */
+  CloseableHttpClient forOwn(HttpHost origin) {
+    Proxies.Proxy proxy = proxies.forOrigin(origin);
+    return proxy == null
+        ? trusting()
+        : clients.computeIfAbsent(origin.getSchemeName(), key -> through(proxy));
+  }
+
   CloseableHttpClient forAddress(Address address) {
     Proxies.Proxy proxy = proxies.forOrigin(address.url().origin());
     if (proxy != null) {
       checkBeforeProxy(address);
-      return clients.computeIfAbsent(address.url().origin().getSchemeName(), key -> through(proxy));
+      return forOwn(address.url().origin());
     }
     return address.publicSupplier() == null
         ? trusting()

@@ -17,6 +17,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.hc.client5.http.classic.methods.HttpUriRequestBase;
 import org.apache.hc.client5.http.entity.DeflateInputStream;
 import org.apache.hc.client5.http.protocol.HttpClientContext;
@@ -42,6 +44,7 @@ record Exchange(
     Clock clock) {
   private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
   private static final Duration LONGEST_RETRY_AFTER = Duration.ofDays(1);
+  private static final Pattern MAX_AGE = Pattern.compile("(?i)max-age=(\\d{1,12})");
   private static final String USER_AGENT = userAgent();
   private static final String ACCEPT =
       "application/atom+xml, application/rss+xml, application/feed+json, application/json;q=0.9,"
@@ -134,7 +137,8 @@ record Exchange(
             referrer,
             type,
             validatorsOf(response),
-            LinkHeader.next(response)));
+            LinkHeader.next(response),
+            maxAge(response)));
   }
 
   /** Gzip is known by its first bytes, since servers both omit and invent its header. */
@@ -154,6 +158,11 @@ record Exchange(
     // What changed in the second of the response may change again within it, unnoticed.
     boolean fresh = modified != null && modified.equals(header(response, HttpHeaders.DATE));
     return new Validators(header(response, HttpHeaders.ETAG), fresh ? null : modified);
+  }
+
+  private static Duration maxAge(ClassicHttpResponse response) {
+    Matcher seconds = MAX_AGE.matcher(String.valueOf(header(response, HttpHeaders.CACHE_CONTROL)));
+    return seconds.find() ? Duration.ofSeconds(Long.parseLong(seconds.group(1))) : Duration.ZERO;
   }
 
   private @Nullable Duration retryAfter(ClassicHttpResponse response) {

@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.feedberg.parse.Document;
 import io.feedberg.parse.Enclosure;
 import io.feedberg.parse.Entry;
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
 class AtomTest {
@@ -119,6 +120,7 @@ class AtomTest {
                 <entry><link rel="next" href="/not-this"/></entry>"""));
     assertThat(((Document.Posts) document).links())
         .isEqualTo(
-            new Document.Links(null, "https://feeds.example/harbour/2025", "Blogger urn:b", 26));
+            new Document.Links(
+                null, "https://feeds.example/harbour/2025", "Blogger urn:b", 26, Duration.ZERO));
   }
 }

@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.feedberg.parse.Document;
 import io.feedberg.parse.Enclosure;
 import io.feedberg.parse.Entry;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -159,6 +160,7 @@ class RssTest {
                 "https://feeds.example/harbour/feed",
                 "https://feeds.example/harbour/feed?paged=2",
                 "https://wordpress.org/?v=6",
-                null));
+                null,
+                Duration.ZERO));
   }
 }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class Splitter implements StrictParser.Handler {
   private static final int HEADING_CHARS = 1 << 14;
   private static final Set<String> HEADINGS =
-      Set.of("link", "atom:link", "generator", "author", "opensearch:startIndex", "outline");
+      Set.of("link", "atom:link", "generator", "author", "opensearch:startIndex", "ttl", "outline");
 
   /** These have a link that is not the feed's. */
   private static final Set<String> ASIDES = Set.of("image", "textInput", "textinput");

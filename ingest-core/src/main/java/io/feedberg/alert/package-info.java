@@ -1,0 +1,2 @@
+/** Tells webhooks what has changed, once. */
+package io.feedberg.alert;
