@@ -28,9 +28,12 @@ record Gauges(String table, RunRecord run) {
 
   /** In Prometheus's text format. */
   byte[] text(@Nullable Instant lastSuccess) throws IOException {
+    return text(snapshots(lastSuccess));
+  }
+
+  static byte[] text(MetricSnapshots metrics) throws IOException {
     ByteArrayOutputStream text = new ByteArrayOutputStream();
-    PrometheusTextFormatWriter.create()
-        .write(text, snapshots(lastSuccess), EscapingScheme.UNDERSCORE_ESCAPING);
+    PrometheusTextFormatWriter.create().write(text, metrics, EscapingScheme.UNDERSCORE_ESCAPING);
     return text.toByteArray();
   }
 
@@ -54,7 +57,7 @@ record Gauges(String table, RunRecord run) {
             Duration.between(run.startedAt(), run.finishedAt()).toMillis() / 1000.0),
         one("feedberg_run_drift", "Fields that drifted in the last run.", run.drift().size()),
         one("feedberg_run_columns_added", "Columns that the last run added.", columnsAdded()),
-        each("feedberg_run_entries", "The last run's entries.", "outcome", entries()),
+        each("feedberg_run_entries", "The last run's entries.", "outcome", entries(run)),
         each("feedberg_run_feeds", "The last run's feeds.", "status", feeds()),
         each("feedberg_feed_failing", "1 for a feed that is failing.", "feed", failing()));
   }
@@ -66,7 +69,7 @@ record Gauges(String table, RunRecord run) {
             .count();
   }
 
-  private Map<String, Long> entries() {
+  static Map<String, Long> entries(RunRecord run) {
     return Map.of(
         "inserted",
         run.inserted(),
@@ -104,22 +107,27 @@ record Gauges(String table, RunRecord run) {
   }
 
   private MetricSnapshot one(String name, String help, double value) {
+    return one(table, name, help, value);
+  }
+
+  static MetricSnapshot one(String table, String name, String help, double value) {
     return GaugeSnapshot.builder()
         .name(name)
         .help(help)
-        .dataPoint(point(Labels.EMPTY, value))
+        .dataPoint(point(Labels.of("table", table), value))
         .build();
   }
 
   private MetricSnapshot each(String name, String help, String label, Map<String, Long> values) {
     GaugeSnapshot.Builder gauge = GaugeSnapshot.builder().name(name).help(help);
     values.forEach(
-        (key, value) -> gauge.dataPoint(point(Labels.of(label, key), value.doubleValue())));
+        (key, value) ->
+            gauge.dataPoint(point(Labels.of(label, key, "table", table), value.doubleValue())));
     return gauge.build();
   }
 
-  private GaugeDataPointSnapshot point(Labels labels, double value) {
-    return GaugeDataPointSnapshot.builder().labels(labels.add("table", table)).value(value).build();
+  private static GaugeDataPointSnapshot point(Labels labels, double value) {
+    return GaugeDataPointSnapshot.builder().labels(labels).value(value).build();
   }
 
   private static double seconds(Instant time) {

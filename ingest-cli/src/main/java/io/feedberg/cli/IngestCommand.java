@@ -1,8 +1,6 @@
 package io.feedberg.cli;
 
 import io.feedberg.alert.Notifier;
-import io.feedberg.catalog.CatalogLoader;
-import io.feedberg.cli.output.JsonOutput;
 import io.feedberg.cli.output.ProgressLine;
 import io.feedberg.cli.output.RunReport;
 import io.feedberg.config.CatalogSettings;
@@ -16,11 +14,8 @@ import io.feedberg.run.RunRecord;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -174,11 +169,9 @@ final class IngestCommand extends TableCommand {
     }
     Set<CatalogSettings> tables = FeedTables.of(settings, feeds, invocation.environment()).keySet();
     try {
-      report(
-          run,
-          settings,
-          tables.stream().map(CatalogSettings::table).collect(Collectors.joining(", ")));
-      terminal.flush();
+      new IngestOutput(
+              terminal, settings, tables, dryRun ? RunReport.Kind.DRY_RUN : RunReport.Kind.REAL)
+          .print(run, json ? IngestOutput.Format.JSON : IngestOutput.Format.TEXT);
     } finally {
       if (notifier != null) {
         notifier.tell(run, tables).join();
@@ -209,38 +202,6 @@ final class IngestCommand extends TableCommand {
             all.stream().filter(argument -> !left.contains(argument)),
             Stream.of("(and " + left.size() + " more sources)"))
         .toList();
-  }
-
-  private void report(RunRecord run, CatalogSettings settings, String tables) {
-    RunReport report = new RunReport(terminal, run);
-    report.warnings();
-    if (json) {
-      Map<String, @Nullable Object> fields = JsonOutput.fields(run);
-      fields.put("dry_run", dryRun);
-      fields.put("table", run.tables().isEmpty() ? tables : null);
-      if (dryRun) {
-        fields.put(
-            "samples",
-            run.samples().stream()
-                .map(
-                    sample ->
-                        JsonOutput.object(
-                            List.of("op", "feed", "id", "before", "after"),
-                            List.of(
-                                sample.op().name().toLowerCase(Locale.ROOT),
-                                sample.feed(),
-                                sample.id(),
-                                sample.before(),
-                                sample.after())))
-                .toList());
-      }
-      terminal.json(fields);
-    } else if (run.schemaIdAfter() != null
-        || run.tables().values().stream().anyMatch(each -> each.schemaIdAfter() != null)) {
-      report.summary(
-          tables + " in " + CatalogLoader.of(settings).address(),
-          dryRun ? RunReport.Kind.DRY_RUN : RunReport.Kind.REAL);
-    }
   }
 
   private int exitCode(RunRecord run, Tolerance tolerance) {

@@ -31,6 +31,7 @@ public final class Main {
       List.of(
           "init",
           "ingest",
+          "watch",
           "entries",
           "changes",
           "undo",
@@ -107,6 +108,7 @@ public final class Main {
     return switch (name) {
       case "init" -> new InitCommand(invocation);
       case "ingest" -> new IngestCommand(invocation);
+      case "watch" -> new WatchCommand(invocation);
       case "entries" -> new EntriesCommand(invocation);
       case "changes" -> new ChangesCommand(invocation);
       case "undo" -> new UndoCommand(invocation);

@@ -138,7 +138,7 @@ abstract class TableCommand implements Callable<Integer> {
     return run(settings, file);
   }
 
-  private CatalogSettings settings(FeedsFile file) {
+  final CatalogSettings settings(FeedsFile file) {
     String uri = setting(catalog, "CATALOG", file.uri());
     String place = setting(warehouse, "WAREHOUSE", file.warehouse());
     if (uri == null && place == null && invocation.variable("NO_DEFAULT_WAREHOUSE") != null) {

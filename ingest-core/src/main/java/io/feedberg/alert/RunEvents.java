@@ -46,7 +46,9 @@ final class RunEvents {
     run.feeds().forEach(this::health);
     run.drift().forEach(drift -> add(Topic.DRIFT, drift.feed(), drift.field(), describe(drift)));
     // A change without a feed is one of feedberg's own columns.
-run.schemaChanges().stream().filter(change -> change.feed() != null).forEach(change -> add(Topic.SCHEMA, change.feed(), change.column(), describe(change)));
+    run.schemaChanges().stream()
+        .filter(change -> change.feed() != null)
+        .forEach(change -> add(Topic.SCHEMA, change.feed(), change.column(), describe(change)));
     run.feeds().forEach(this::rejects);
   }
 

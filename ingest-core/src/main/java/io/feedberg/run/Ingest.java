@@ -46,6 +46,7 @@ public final class Ingest {
   private Progress progress = Progress.SILENT;
   private List<String> arguments = List.of();
   private Map<String, String> environment = System.getenv();
+  private @Nullable WatchState watch;
   private Clock clock = Clock.systemUTC();
 
   private Ingest(CatalogSettings catalog) {
@@ -118,6 +119,29 @@ public final class Ingest {
     return this;
   }
 
+  /** For a run that one process repeats: it goes unrecorded if it finds nothing new. */
+  public Ingest watching(WatchState value) {
+    watch = value;
+    return this;
+  }
+
+  /**
+   * Each table that the run would fill, with its feeds.
+   *
+   * @throws io.feedberg.config.ConfigException for settings that are wrong
+   */
+  public Map<CatalogSettings, List<Feed>> tables() {
+    List<Feed> named =
+        FeedNames.resolve(
+            force
+                ? feeds.stream().map(feed -> feed.toBuilder().every(null).build()).toList()
+                : feeds);
+    named.forEach(this::checkVariables);
+    Map<CatalogSettings, List<Feed>> tables = FeedTables.of(catalog, named, environment);
+    tables.keySet().forEach(CatalogLoader::of);
+    return tables;
+  }
+
   /**
    * Does the run. A failure of a feed, the catalog or the storage is in the record, not thrown.
    *
@@ -125,22 +149,14 @@ public final class Ingest {
    */
   public RunRecord run() {
     Instant start = clock.instant().truncatedTo(ChronoUnit.MICROS);
-    List<Feed> named =
-        FeedNames.resolve(
-            force
-                ? feeds.stream().map(feed -> feed.toBuilder().every(null).build()).toList()
-                : feeds);
-    named.forEach(this::checkVariables);
     PollSettings polling =
         new PollSettings(
             new ReadOptions(window, reload),
             deadline == null ? null : start.plus(deadline),
             environment,
             catalog.storageProperties());
-    Secrets secrets = Secrets.of(catalog, named, environment);
-    List<Map.Entry<CatalogSettings, List<Feed>>> tables =
-        new ArrayList<>(FeedTables.of(catalog, named, environment).entrySet());
-    tables.forEach(table -> CatalogLoader.of(table.getKey()));
+    Secrets secrets = Secrets.of(catalog, feeds, environment);
+    List<Map.Entry<CatalogSettings, List<Feed>>> tables = new ArrayList<>(tables().entrySet());
     if (deadline != null) {
       // The last table is not always the one that the deadline cuts short.
       Collections.shuffle(tables);
@@ -161,7 +177,8 @@ public final class Ingest {
               secrets,
               clock,
               progress,
-              stop);
+              stop,
+              watch);
       records.put(table.getKey().table(), new IngestRun(request, engine).run());
     }
     return TableRuns.combine(records);

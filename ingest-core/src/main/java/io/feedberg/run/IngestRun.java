@@ -9,6 +9,7 @@ import io.feedberg.merge.MergeResult;
 import io.feedberg.runlog.RunLog;
 import io.feedberg.state.CacheEpoch;
 import io.feedberg.state.FeedStateTable;
+import io.feedberg.state.FeedStatus;
 import io.feedberg.storage.Background;
 import io.feedberg.table.IngestTables;
 import java.util.ArrayList;
@@ -52,7 +53,7 @@ final class IngestRun {
             }
           });
       attempt(() -> totals.start(tables.entries()));
-      if (request.dryRun() || !tables.areOpen()) {
+      if (request.dryRun() || !tables.areOpen() || isIdle(totals, tables)) {
         return totals.record(failure);
       }
 
@@ -74,6 +75,11 @@ final class IngestRun {
     }
   }
 
+  private boolean isIdle(RunTotals totals, RunTables tables) {
+    TableWatch watch = request.tableWatch();
+    return watch != null && watch.isIdle(totals.record(failure), totals, tables.epoch().name());
+  }
+
   private MergeOptions options() {
     return new MergeOptions(
         request.runId(),
@@ -92,7 +98,9 @@ final class IngestRun {
     return Background.start(
         "feedberg-state",
         () -> {
-          feeds.write(totals.statuses(epoch.name()), epoch);
+          List<FeedStatus> fresh = totals.statuses(epoch.name());
+          TableWatch watch = request.tableWatch();
+          feeds.write(watch == null ? fresh : watch.withUnsaved(fresh), epoch);
           return feeds;
         });
   }

@@ -8,6 +8,7 @@ import io.feedberg.poll.PollSettings;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What a run was asked to do, checked and complete. */
 public record RunRequest(
@@ -22,4 +23,9 @@ public record RunRequest(
     Secrets secrets,
     Clock clock,
     Progress progress,
-    Cancellation cancellation) {}
+    Cancellation cancellation,
+    @Nullable WatchState watch) {
+  @Nullable TableWatch tableWatch() {
+    return watch == null ? null : watch.of(catalog);
+  }
+}

@@ -81,7 +81,9 @@ final class RunTables implements StoredState, AutoCloseable {
     Optional<Table> found = all.findEntries();
     FeedStateTable feedTable = new FeedStateTable(all);
     Optional<Table> feeds = feedTable.rows().find();
-    Map<String, FeedStatus> statuses = feedTable.read();
+    TableWatch watch = request.tableWatch();
+    Map<String, FeedStatus> statuses =
+        watch == null ? feedTable.read() : watch.statuses(found, feedTable);
     if (found.isPresent() && !request.dryRun()) {
       Adoption.upgrade(found.get(), statuses, request.feeds());
     }

@@ -16,11 +16,13 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.CancellationException;
 import java.util.stream.Stream;
@@ -31,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 /** Adds up what a run has done, into its record and each feed's next row in the feeds table. */
 final class RunTotals {
   /** A feed's row is rewritten at least this often, to keep its last success near the truth. */
-  private static final Duration REWRITE_EVERY = Duration.ofMinutes(10);
+  static final Duration REWRITE_EVERY = Duration.ofMinutes(10);
 
   private final RunRequest request;
   private final String engine;
@@ -139,6 +141,20 @@ final class RunTotals {
             || statuses.stream().anyMatch(this::isWorthWriting)
         ? statuses
         : List.of();
+  }
+
+  /** When the first of the feeds with an interval is due again. */
+  Optional<Instant> nextDue() {
+    return results.values().stream()
+        .filter(result -> result.feed().every() != null)
+        .map(this::dueAt)
+        .min(Comparator.naturalOrder());
+  }
+
+  private Instant dueAt(PollResult result) {
+    FeedState state =
+        result.status() == PollResult.Status.NOT_DUE ? result.state() : status(result, "").state();
+    return state.schedule().dueAt(Objects.requireNonNull(result.feed().every()), state.health());
   }
 
   private Stream<PollResult> polled() {
