@@ -7,9 +7,11 @@ import io.feedberg.config.CatalogSettings;
 import io.feedberg.config.Secrets;
 import io.feedberg.table.IngestTables;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jsoup.Jsoup;
 import org.jsoup.nodes.Document;
 import org.junit.jupiter.api.BeforeAll;
@@ -143,6 +145,56 @@ class ReportCommandTest {
     assertThat(page.select("img, script, [onerror], [src]")).isEmpty();
     assertThat(page.select("#changes a").eachAttr("href"))
         .containsExactly("https://harbour.example/a");
+  }
+
+  @Test
+  void manyFeedsAreFoldedByStatusAndNoneIsLeftOut(@TempDir Path folder) throws IOException {
+    Shell own = new Shell(folder);
+    own.write(
+        "feeds.yaml",
+        IntStream.range(0, 30)
+            .mapToObj(n -> "{name: f" + n + ", source: " + n + ".csv}")
+            .toList()
+            .toString()
+            .replace("[", "feeds: ["));
+    own.write("0.csv", "id\n1\n");
+    own.run("ingest -c @/feeds.yaml");
+    own.ok("report --out @/report.html");
+    Document many = Jsoup.parse(folder.resolve("report.html"));
+    assertThat(many.select("#attention a").text()).isEqualTo("and 26 more");
+    assertThat(many.select("#feeds summary").eachText())
+        .containsExactly("17 more failing", "1 more ok");
+    assertThat(many.select("#feeds td b")).hasSize(30);
+  }
+
+  @Test
+  void aScheduleThatHasStoppedNeedsAttention() {
+    try (IngestTables tables =
+        IngestTables.look(CatalogSettings.embedded(shell.variables.get("FEEDBERG_WAREHOUSE")))) {
+      assertThat(
+              ReportPage.render(
+                  List.of(tables), Instant.parse("2026-05-01T00:00:00Z"), Secrets.NONE))
+          .contains("No run in the last 7 days", "last run on 2026-04-01");
+    }
+  }
+
+  @Test
+  void aSecretThatARowQuotesIsMaskedAndNotLinked(@TempDir Path folder) {
+    Shell own = new Shell(folder);
+    own.write(
+        "a.json",
+        posts(
+            post(
+                "a",
+                "See https://a.example/?token=hunter2222",
+                "https://a.example/?token=hunter2222",
+                "2026-03-30")));
+    own.ok("ingest --name a @/a.json");
+    own.ok("report --out @/report.html");
+    assertThat(folder.resolve("report.html"))
+        .content(StandardCharsets.UTF_8)
+        .contains("See https")
+        .doesNotContain("hunter2222");
   }
 
   @Test

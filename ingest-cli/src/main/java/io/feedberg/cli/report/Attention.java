@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One kind of thing that someone should look at, with its first few cases.
  *
- * @param section the part of the page that has them all
+ * @param section the part of the page that has them all; empty if all are shown here
  */
 record Attention(String title, String tone, String section, long count, List<Case> cases) {
   static final Duration RECENT = Duration.ofDays(7);
@@ -44,6 +44,19 @@ record Attention(String title, String tone, String section, long count, List<Cas
                 runs.lastByTable().entrySet().stream()
                     .filter(last -> last.getValue().error() != null)
                     .map(last -> new Case(last.getKey(), last.getValue().error()))),
+            of(
+                "No run" + lately,
+                "silent",
+                "",
+                runs.lastByTable().entrySet().stream()
+                    .filter(last -> last.getValue().startedAt().isBefore(now.minus(RECENT)))
+                    .map(
+                        last ->
+                            new Case(
+                                last.getKey(),
+                                "last run on "
+                                    + LocalDate.ofInstant(
+                                        last.getValue().startedAt(), ZoneOffset.UTC)))),
             of("Failing", "failing", "feeds", faults(feeds, Status.FAILING)),
             of("Mostly rejected", "rejecting", "feeds", faults(feeds, Status.REJECTING)),
             of("Silent for longer than expected", "silent", "feeds", faults(feeds, Status.SILENT)),
@@ -54,10 +67,7 @@ record Attention(String title, String tone, String section, long count, List<Cas
                 timeline.steps().stream()
                     .filter(step -> step.at() != null && step.at().isAfter(now.minus(RECENT)))
                     .flatMap(step -> step.causes().stream())
-                    .flatMap(cause -> cause.lines().stream())
-                    .flatMap(line -> Stream.ofNullable(line.drift()))
-                    .map(
-                        drift -> new Case(drift.feed(), drift.field() + " " + Words.drift(drift)))),
+                    .flatMap(Attention::drift)),
             of(
                 "Feeds with rejects" + lately,
                 "drift",
@@ -87,6 +97,13 @@ record Attention(String title, String tone, String section, long count, List<Cas
                                         + LocalDate.ofInstant(feed.newestPost(), ZoneOffset.UTC)))))
         .filter(kind -> kind.count > 0)
         .toList();
+  }
+
+  private static Stream<Case> drift(Timeline.Cause cause) {
+    String files = cause.files().isEmpty() ? "" : ", in " + cause.files();
+    return cause.lines().stream()
+        .flatMap(line -> Stream.ofNullable(line.drift()))
+        .map(drift -> new Case(drift.feed(), drift.field() + " " + Words.drift(drift) + files));
   }
 
   private static Stream<Case> faults(List<FeedHealth> feeds, Status status) {

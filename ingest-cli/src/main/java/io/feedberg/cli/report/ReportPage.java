@@ -15,7 +15,7 @@ import java.util.Map;
 
 /** One HTML page on some tables and their feeds. It has no script, and loads nothing. */
 public final class ReportPage {
-  private static final int FEEDS_SHOWN = 16;
+  private static final int FEEDS_SHOWN = 12;
 
   private final Instant now;
   private final Secrets secrets;
@@ -70,7 +70,9 @@ public final class ReportPage {
     Map<String, Object> page = new HashMap<>();
     page.put(
         "subject",
-        tableNames.size() == 1 ? tableNames.get(0) : Words.count(tableNames.size(), "table"));
+        tableNames.size() == 1
+            ? tableNames.get(0)
+            : "Feeds in " + Words.count(tableNames.size(), "table"));
     page.put("hasSeveralTables", tableNames.size() > 1);
     page.put(
         "lastRun",
