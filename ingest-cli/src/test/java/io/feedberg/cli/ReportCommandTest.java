@@ -112,6 +112,8 @@ class ReportCommandTest {
   void thePageOpensWithWhatNeedsAttention() {
     assertThat(page.select("section").eachAttr("id")).startsWith("attention");
     assertThat(page.select("#attention b").eachText()).startsWith("gone", "prices").endsWith("old");
+    assertThat(page.select("#attention .drift").text())
+        .containsPattern("berth appeared .* in 2026-03-02.csv");
   }
 
   @Test

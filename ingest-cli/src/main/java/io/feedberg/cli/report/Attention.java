@@ -100,10 +100,9 @@ record Attention(String title, String tone, String section, long count, List<Cas
   }
 
   private static Stream<Case> drift(Timeline.Cause cause) {
-    String files = cause.files().isEmpty() ? "" : ", in " + cause.files();
     return cause.lines().stream()
-        .flatMap(line -> Stream.ofNullable(line.drift()))
-        .map(drift -> new Case(drift.feed(), drift.field() + " " + Words.drift(drift) + files));
+        .filter(line -> line.drift() != null)
+        .map(line -> new Case(String.valueOf(cause.feed()), line.field() + " " + line.change()));
   }
 
   private static Stream<Case> faults(List<FeedHealth> feeds, Status status) {

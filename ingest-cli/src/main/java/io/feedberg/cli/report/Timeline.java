@@ -103,7 +103,11 @@ final class Timeline {
       byFeed
           .computeIfAbsent(change.feed(), start)
           .lines
-          .add(new Line(change.field(), Words.drift(change), change));
+          .add(
+              new Line(
+                  change.field(),
+                  Words.drift(change) + (change.file() == null ? "" : " in " + change.file()),
+                  change));
     }
     for (SchemaChange change : changes) {
       byFeed
