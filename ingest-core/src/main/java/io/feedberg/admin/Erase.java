@@ -26,7 +26,6 @@ import io.feedberg.table.IngestTables;
 import io.feedberg.table.SideTable;
 import java.time.Clock;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -79,10 +78,7 @@ public final class Erase {
    */
   public Extent dryRun() {
     Table entries = tables.existingEntries();
-    List<Table> beside =
-        Stream.of(changes.rows(), rejects).flatMap(table -> table.find().stream()).toList();
-    Purge.requirePossible(entries, snapshot -> holdsARow(entries, snapshot));
-    beside.forEach(table -> Purge.requirePossible(table, snapshot -> true));
+    requirePossible(entries);
 
     AtomicLong rows = new AtomicLong();
     AtomicLong logged = new AtomicLong();
@@ -107,6 +103,18 @@ public final class Erase {
             .orElse(null));
   }
 
+  /** The run log is among them, since its notes may quote a reject. */
+  private List<Table> beside() {
+    return Stream.of(changes.rows(), rejects, new RunLog(tables).rows())
+        .flatMap(table -> table.find().stream())
+        .toList();
+  }
+
+  private void requirePossible(Table entries) {
+    Purge.requirePossible(entries, snapshot -> holdsARow(entries, snapshot));
+    beside().forEach(table -> Purge.requirePossible(table, snapshot -> true));
+  }
+
   /** A delete file hides a row, and leaves it in its data file. */
   private boolean holdsARow(Table entries, long snapshot) {
     AtomicBoolean found = new AtomicBoolean();
@@ -128,13 +136,10 @@ public final class Erase {
    */
   public RunRecord commit() {
     Table entries = tables.existingEntries();
-    List<Purge> purges =
-        new ArrayList<>(
-            Stream.concat(
-                    Stream.of(entries),
-                    Stream.of(changes.rows(), rejects).flatMap(table -> table.find().stream()))
-                .map(Purge::new)
-                .toList());
+    requirePossible(entries);
+    List<Table> all = Stream.concat(Stream.of(entries), beside().stream()).toList();
+    all.forEach(Purge::requireDeletes);
+    List<Purge> purges = all.stream().map(Purge::new).toList();
     // An id may be personal too.
     AdminRun run =
         new AdminRun(
@@ -152,9 +157,7 @@ public final class Erase {
                 .filter(this::isErased)
                 .ifPresent(erased -> quoting.add(erased.runId())));
     if (!quoting.isEmpty()) {
-      RunLog log = new RunLog(tables);
-      purges.add(new Purge(log.rows().table()));
-      log.dropNotes(feed);
+      new RunLog(tables).dropNotes(feed);
     }
     drop(rejects, this::isErased);
 

@@ -9,10 +9,13 @@ import io.feedberg.storage.Snapshots;
 import io.feedberg.storage.StrictTransaction;
 import io.feedberg.storage.TableFolder;
 import io.feedberg.table.IngestTables;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.LongPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -65,6 +68,24 @@ public final class Purge {
                             ref.isTag() ? "tag" : "branch", name, IngestTables.nameOf(table)));
               }
             });
+  }
+
+  /**
+   * Refuses a store that does not delete, by trying it on a new file. Afterwards would be too late:
+   * the snapshots that name the files are gone by then.
+   */
+  public static void requireDeletes(Table table) {
+    String probe = table.locationProvider().newDataLocation(UUID.randomUUID() + "-probe.parquet");
+    try (OutputStream out = table.io().newOutputFile(probe).createOrOverwrite()) {
+      out.write(0);
+    } catch (IOException e) {
+      throw new TableException("cannot write " + probe, e);
+    }
+    if (FileDeletion.delete(table.io(), List.of(probe)).gone().isEmpty()) {
+      throw new TableException(
+          "cannot erase: the store does not delete the files of %s. Nothing was changed; let this user delete there, and see that the catalog does not set s3.delete-enabled to false"
+              .formatted(IngestTables.nameOf(table)));
+    }
   }
 
   /** Returns the files that the store still has. */
