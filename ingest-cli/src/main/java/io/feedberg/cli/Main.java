@@ -36,6 +36,7 @@ public final class Main {
           "changes",
           "undo",
           "erase",
+          "copy",
           "runs",
           "schema",
           "feeds",
@@ -113,6 +114,7 @@ public final class Main {
       case "changes" -> new ChangesCommand(invocation);
       case "undo" -> new UndoCommand(invocation);
       case "erase" -> new EraseCommand(invocation);
+      case "copy" -> new CopyCommand(invocation);
       case "runs" -> new RunsCommand(invocation);
       case "schema" -> new SchemaCommand(invocation);
       case "feeds" -> new FeedsCommand(invocation);

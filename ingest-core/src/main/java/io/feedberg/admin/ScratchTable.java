@@ -1,21 +1,18 @@
 package io.feedberg.admin;
 
+import io.feedberg.catalog.CatalogLoader;
+import io.feedberg.catalog.TableRemover;
 import io.feedberg.config.CatalogSettings;
-import io.feedberg.storage.LocalFileIO;
-import io.feedberg.storage.TableFolder;
 import io.feedberg.table.IngestTables;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
-import org.apache.commons.io.file.PathUtils;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.SupportsNamespaces;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.NamespaceNotEmptyException;
-import org.apache.iceberg.io.SupportsPrefixOperations;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -61,12 +58,7 @@ final class ScratchTable implements AutoCloseable {
   }
 
   void remove() {
-    if (tables.find("").isPresent()) {
-      drop(name());
-      tables.catalog().listTables(name().namespace()).stream()
-          .filter(table -> table.name().startsWith(name().name() + "_"))
-          .forEach(this::drop);
-    }
+    dropTables();
     try {
       newNamespaces.stream()
           .filter(namespaces()::namespaceExists)
@@ -76,31 +68,20 @@ final class ScratchTable implements AutoCloseable {
     }
   }
 
-  /** Some catalogs refuse to purge a table, and others refuse to drop one without. */
-  private void drop(TableIdentifier name) {
-    Table scratch = tables.catalog().loadTable(name);
-    try {
-      tables.catalog().dropTable(name, /* purge= */ true);
-    } catch (RuntimeException e) {
-      LOG.debug("Cannot purge {}", name, e);
-      tables.catalog().dropTable(name, /* purge= */ false);
-    }
-    // Only a location that has the table's name in it is sure to hold nothing else.
-    if (scratch.location().contains(name.name()) && !new TableFolder(scratch).isManaged()) {
-      deleteLeftovers(scratch);
-    }
-  }
-
-  /** A purge misses the files of refused commits, and a dropped table's keys may have lapsed. */
-  private static void deleteLeftovers(Table scratch) {
-    try {
-      if (LocalFileIO.isLocal(scratch.location())) {
-        PathUtils.deleteDirectory(LocalFileIO.path(scratch.location()));
-      } else if (scratch.io() instanceof SupportsPrefixOperations io) {
-        io.listPrefix(scratch.location() + "/").forEach(file -> io.deleteFile(file.location()));
+  /** One that cannot be dropped does not keep the others. */
+  private void dropTables() {
+    List<RuntimeException> failures = new ArrayList<>();
+    for (String suffix : CatalogLoader.SUFFIXES) {
+      try {
+        if (tables.find(suffix).isPresent()) {
+          new TableRemover(tables.catalog(), tables.named(suffix)).remove();
+        }
+      } catch (RuntimeException e) {
+        failures.add(e);
       }
-    } catch (IOException | RuntimeException e) {
-      LOG.debug("Cannot delete all under {}", scratch.location(), e);
+    }
+    if (!failures.isEmpty()) {
+      throw failures.get(0);
     }
   }
 

@@ -3,6 +3,7 @@ package io.feedberg.catalog;
 import io.feedberg.config.CaFile;
 import io.feedberg.config.CatalogSettings;
 import io.feedberg.config.ConfigException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -14,6 +15,9 @@ import org.apache.iceberg.catalog.TableIdentifier;
 public sealed interface CatalogLoader permits EmbeddedCatalog, RemoteCatalog {
   String CATALOG_NAME = "feedberg";
 
+  /** What the names of an entries table and of the tables beside it end in. */
+  List<String> SUFFIXES = List.of("", "_runs", "_feeds", "_rejects", "_changes");
+
   /** Checks the settings, and touches nothing. */
   static CatalogLoader of(CatalogSettings settings) {
     identifier(settings.table());
@@ -21,6 +25,13 @@ public sealed interface CatalogLoader permits EmbeddedCatalog, RemoteCatalog {
     return settings.uri() == null
         ? new EmbeddedCatalog(settings)
         : new RemoteCatalog(settings.uri(), settings);
+  }
+
+  /** The same catalog, to be only read. An embedded one may then have been moved. */
+  static CatalogSettings readingOnly(CatalogSettings settings) {
+    Map<String, String> properties = new HashMap<>(settings.properties());
+    properties.put(EmbeddedCatalog.READ_ONLY, "true");
+    return new CatalogSettings(settings.uri(), settings.warehouse(), properties, settings.table());
   }
 
   /** The folder or the URL, for people. */

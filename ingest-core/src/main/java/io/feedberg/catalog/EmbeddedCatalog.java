@@ -19,6 +19,8 @@ import org.apache.iceberg.jdbc.UncheckedSQLException;
 
 /** Iceberg's JDBC catalog on SQLite, in the warehouse's own folder. */
 final class EmbeddedCatalog implements CatalogLoader {
+  static final String READ_ONLY = "feedberg.read-only";
+
   private static final int SET_UP_ATTEMPTS = 20;
 
   private final Path folder;
@@ -73,7 +75,13 @@ final class EmbeddedCatalog implements CatalogLoader {
     // Processes that set up one new database can collide in ways that no busy timeout covers.
     for (int attempt = 1; ; attempt++) {
       JdbcCatalog catalog =
-          new JdbcCatalog(properties -> new HomeFileIO(folder.toString()), null, true);
+          new JdbcCatalog(
+              properties ->
+                  extra.containsKey(READ_ONLY)
+                      ? new RelocatingFileIO(folder.toString())
+                      : new HomeFileIO(folder.toString()),
+              null,
+              true);
       try {
         catalog.initialize(CatalogLoader.CATALOG_NAME, properties());
         return catalog;
@@ -101,8 +109,8 @@ final class EmbeddedCatalog implements CatalogLoader {
     public InputFile newInputFile(String location) {
       if (location.endsWith(".metadata.json") && isLocal(location) && !isAtHome(path(location))) {
         throw new NotFoundException(
-            "the warehouse %s was moved or copied, and its table still points to %s. Move it back, or start a new warehouse",
-            home, path(location).resolve("../..").normalize());
+            "the warehouse %s was moved or copied, and its table still points to %s. Move it back, or make a warehouse that works with `feedberg copy --warehouse %s --to-warehouse NEW_FOLDER`",
+            home, path(location).resolve("../..").normalize(), home);
       }
       return super.newInputFile(location);
     }

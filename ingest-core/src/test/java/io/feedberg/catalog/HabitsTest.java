@@ -2,10 +2,13 @@ package io.feedberg.catalog;
 
 import static io.feedberg.testing.Rss.item;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.feedberg.admin.Check;
+import io.feedberg.admin.Erase;
 import io.feedberg.admin.Finding;
 import io.feedberg.admin.Maintenance;
+import io.feedberg.admin.copy.Copy;
 import io.feedberg.config.CatalogSettings;
 import io.feedberg.config.Feed;
 import io.feedberg.maintenance.TableMaintenance;
@@ -13,6 +16,8 @@ import io.feedberg.run.LocalEngine;
 import io.feedberg.run.RunRecord;
 import io.feedberg.storage.FileDeletion;
 import io.feedberg.storage.StrictTransaction;
+import io.feedberg.storage.TableFolder;
+import io.feedberg.table.SchemaHistory;
 import io.feedberg.testing.Habit;
 import io.feedberg.testing.RestCatalog;
 import io.feedberg.testing.S3Server;
@@ -77,6 +82,9 @@ class HabitsTest {
         .isEqualTo(KEEP_FILES.contains(habit) ? List.of("storage WARNING") : List.of());
     assertThat(bench.tables().catalog().listTables(Namespace.of("ingest")))
         .noneMatch(table -> table.name().contains("check"));
+    if (!KEEP_FILES.contains(habit)) {
+      assertThat(s3.objects()).noneMatch(key -> key.contains("_check_"));
+    }
 
     assertThat(maintain().filesCompacted()).isPositive();
     bench.poll(item("b", "Edited too", 1));
@@ -124,6 +132,63 @@ class HabitsTest {
     assertThat(List.of(report.orphansRemoved(), report.orphansKept()))
         .containsExactly(removed, kept);
     assertThat(s3.objects()).filteredOn(key -> key.endsWith("left.parquet")).hasSize(kept);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void copyGoesOnInTheCatalogAndBackInAFolder(Habit habit) {
+    start(habit);
+    try (var laptop = new Workbench(folder.resolve("laptop"), LocalEngine::new);
+        var back = new Workbench(folder.resolve("back"), LocalEngine::new)) {
+      laptop.poll(item("a", "One", 1, ENCLOSURE, "<tide>low</tide>"), item("b", "Two", 2));
+      laptop.table().updateSchema().renameColumn("title", "headline").commit();
+
+      new Copy(laptop.settings(), bench.settings(), List.of(TABLE)).run(copied -> {});
+
+      assertThat(SchemaHistory.of(bench.table())).isEqualTo(SchemaHistory.of(laptop.table()));
+      RunRecord run =
+          bench.poll(item("a", "One", 1, ENCLOSURE, "<tide>low</tide>"), item("b", "Edited", 2));
+      assertThat(List.of(run.inserted(), run.updated())).containsExactly(0L, 1L);
+
+      new Copy(bench.settings(), back.settings(), List.of(TABLE)).run(copied -> {});
+
+      assertThat(back.poll(item("b", "Edited", 2)).counts().changed()).isZero();
+      assertThat(back.show("headline", "tide", "_revision"))
+          .containsExactly("Edited|null|2", "One|low|1");
+      assertThat(back.changes()).hasSize(3);
+    }
+  }
+
+  private void erase(String id) {
+    new Erase(bench.tables(), Clock.systemUTC(), "harbour", Set.of(id)).commit();
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"SOFT_DELETION", "DELETES_DENIED", "MANAGED_STORE", "ONE_SNAPSHOT"})
+  void eraseChangesNothingWhereFilesCannotBeDeleted(Habit habit) {
+    start(habit);
+    bench.poll(item("a", "One", 1));
+    long snapshot = bench.table().currentSnapshot().snapshotId();
+
+    assertThatThrownBy(() -> erase("a")).hasMessageContaining("cannot erase");
+    assertThat(bench.table().currentSnapshot().snapshotId()).isEqualTo(snapshot);
+  }
+
+  @Test
+  void eraseFailsUntilTheStoreHasDeletedEveryFile() {
+    start();
+    bench.poll(item("a", "One", 1), item("b", "Two", 1));
+    String file = TableFolder.fileName(bench.dataFiles().get(0));
+    s3.fail(403, request -> request.startsWith("DELETE") && request.contains(file));
+
+    assertThatThrownBy(() -> erase("a")).hasMessageContaining("did not delete 1 files");
+    assertThat(s3.objects()).anyMatch(object -> object.endsWith(file));
+
+    s3.recover();
+    erase("a");
+
+    assertThat(s3.objects()).noneMatch(object -> object.endsWith(file));
+    assertThat(bench.show("title")).containsExactly("Two");
   }
 
   @Test

@@ -1,0 +1,2 @@
+/** Copies tables to another catalog. */
+package io.feedberg.admin.copy;
