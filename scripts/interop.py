@@ -254,6 +254,32 @@ def trino(lake: Lake) -> None:
     expect_titles("after an edit in the file of the deleted row", "Edited", "Three, edited")
     lake.feedberg("maintain")
     expect_titles("after maintain", "Edited", "Three, edited")
+    try_records(lake, sql)
+
+
+def try_records(lake: Lake, sql: Callable[[str], list[list[object]]]) -> None:
+    """Lists and lists of structs, in a feed whose deliveries delete the rows that they lack."""
+    feed = {"name": "orders", "source": "orders.jsonl", "table": "shop.orders", "mode": "snapshot"}
+    (lake.folder / "orders.yaml").write_text(json.dumps({"feeds": [feed]}))
+
+    def deliver(*numbers: int) -> object:
+        orders = [
+            {"id": number, "tags": ["new", f"t{number}"], "lines": [{"sku": "A", "n": 1}, {"sku": "B", "n": number}]}
+            for number in numbers
+        ]
+        (lake.folder / "orders.jsonl").write_text("".join(json.dumps(order) + "\n" for order in orders))
+        return json.loads(lake.feedberg("ingest", "-c", "orders.yaml", "--json"))["deleted"]
+
+    deliver(1, 2, 3)
+    expect("Trino reads a list", sql("SELECT tags FROM shop.orders WHERE id = '2'"), [[["new", "t2"]]])
+    lines = "SELECT id, sku, n FROM shop.orders CROSS JOIN UNNEST(lines) WHERE sku = 'B' ORDER BY id"
+    expect("Trino reads a list of structs", sql(lines), [["1", "B", 1], ["2", "B", 2], ["3", "B", 3]])
+    expect("a snapshot deletes a row", deliver(1, 3), 1)
+    expect("Trino, after feedberg's delete", sql(lines), [["1", "B", 1], ["3", "B", 3]])
+    expect("Trino reads the change log", sql("SELECT id FROM shop.orders_changes WHERE op = 'delete'"), [["2"]])
+
+    lake.feedberg("erase", "-c", "orders.yaml", "--feed", "orders", "--id", "3", "--yes")
+    expect("Trino, after erase", sql(lines), [["1", "B", 1]])
 
 
 TRIALS = {"azure": azure, "gcs": gcs, "trino": trino}
