@@ -16,7 +16,7 @@ public sealed interface CatalogLoader permits EmbeddedCatalog, RemoteCatalog {
   String CATALOG_NAME = "feedberg";
 
   /** What the names of an entries table and of the tables beside it end in. */
-  List<String> SUFFIXES = List.of("", "_runs", "_feeds", "_rejects", "_changes");
+  List<String> SUFFIXES = List.of("", "_runs", "_feeds", "_rejects", "_changes", "_alerts");
 
   /** Checks the settings, and touches nothing. */
   static CatalogLoader of(CatalogSettings settings) {

@@ -63,7 +63,9 @@ final class EntriesCopy {
    * Refuses a target with any of the tables, but for those of an unfinished copy of this source.
    */
   void requireRoom(IngestTables target, String address) {
-    for (String suffix : SUFFIXES) {
+    // A run that an unfinished copy refused may have made a table that the source does not have.
+    boolean isBegun = target.find(ENTRIES).isPresent();
+    for (String suffix : isBegun ? originals.keySet() : SUFFIXES) {
       if (target.find(suffix).filter(table -> !isUnfinishedCopy(suffix, table)).isPresent()) {
         throw new ConfigException(
             "%s already holds the table %s, so nothing was copied"

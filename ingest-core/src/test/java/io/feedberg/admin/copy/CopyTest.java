@@ -309,6 +309,17 @@ class CopyTest {
   }
 
   @Test
+  void alertsTableGoesAlong() {
+    source.poll(item("a", "One", 1));
+    var schema = source.table().schema();
+    source.tables().create("_alerts", schema, table -> table);
+
+    copy();
+
+    assertThat(target.tables().find("_alerts")).isPresent();
+  }
+
+  @Test
   void oneCatalogsLoginIsNotGivenToAnother() {
     Map<String, String> given = Map.of("token", "the-token", "tls.ca-file", "ca.pem");
     var rest = new CatalogSettings("https://a.test", null, given, TABLE);
