@@ -273,13 +273,13 @@ def try_records(lake: Lake, sql: Callable[[str], list[list[object]]]) -> None:
     deliver(1, 2, 3)
     expect("Trino reads a list", sql("SELECT tags FROM shop.orders WHERE id = '2'"), [[["new", "t2"]]])
     lines = "SELECT id, sku, n FROM shop.orders CROSS JOIN UNNEST(lines) WHERE sku = 'B' ORDER BY id"
-    expect("Trino reads a list of structs", sql(lines), [["1", "B", 1], ["2", "B", 2], ["3", "B", 3]])
+    expect("Trino reads a list of structs", sql(lines), [["1", "B", "1"], ["2", "B", "2"], ["3", "B", "3"]])
     expect("a snapshot deletes a row", deliver(1, 3), 1)
-    expect("Trino, after feedberg's delete", sql(lines), [["1", "B", 1], ["3", "B", 3]])
+    expect("Trino, after feedberg's delete", sql(lines), [["1", "B", "1"], ["3", "B", "3"]])
     expect("Trino reads the change log", sql("SELECT id FROM shop.orders_changes WHERE op = 'delete'"), [["2"]])
 
     lake.feedberg("erase", "-c", "orders.yaml", "--feed", "orders", "--id", "3", "--yes")
-    expect("Trino, after erase", sql(lines), [["1", "B", 1]])
+    expect("Trino, after erase", sql(lines), [["1", "B", "1"]])
 
 
 TRIALS = {"azure": azure, "gcs": gcs, "trino": trino}
