@@ -93,6 +93,10 @@ final class WatchLoop {
     if (isNews) {
       report.accept(run, plan);
     }
+    if (run.error() != null) {
+      // An outage counts as told only once it is delivered, which the retry must not overtake.
+      sending.forEach(CompletableFuture::join);
+    }
   }
 
   private Instant next(RunRecord run, WatchPlan plan) {

@@ -5,7 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.feedberg.testing.Rss;
 import io.feedberg.testing.Site;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -60,6 +64,18 @@ class EveryTest {
     shell.ok("ingest " + flags);
 
     assertThat(site.requests().size()).isGreaterThan(1);
+  }
+
+  @Test
+  void fileThatHasToWaitKeepsItsFeedDue() throws IOException {
+    shell = new Shell(folder);
+    shell.write("feeds.yaml", "feeds: [{name: stock, source: a.csv, settle: 90s, every: 1d}]");
+    shell.variables.put("FEEDBERG_CONFIG", folder.resolve("feeds.yaml").toString());
+    shell.write("a.csv", "id,price\n1,2\n");
+    Files.setLastModifiedTime(
+        folder.resolve("a.csv"), FileTime.from(Instant.parse("2026-04-01T12:00:00Z")));
+
+    assertThat(statuses(3)).containsExactly("not_modified", "ok", "not_due");
   }
 
   @Test

@@ -144,6 +144,19 @@ class NotifyTest {
   }
 
   @Test
+  void guardIsToldAlsoOfAFeedThatWasFailing() {
+    configure(", events: failing", "{name: stock, source: a.csv, mode: snapshot, max_deleted: 1}");
+    shell.write("a.csv", "id,price\n1,2\n2,2\n3,2\n");
+    shell.ok("ingest");
+    shell.write("a.csv", "<html>Sign in</html>\n");
+    assertThat(heardOn("ingest")).hasSize(1);
+
+    shell.write("a.csv", "id,price\n1,2\n");
+    assertThat(heardOn("ingest")).singleElement().asString().contains("max_deleted");
+    assertThat(heardOn("ingest")).isEmpty();
+  }
+
+  @Test
   void checkSendsATestMessageOnRequest() {
     shell.write("a.xml", Rss.feed(item("a", "One", 1)));
     assertThat(heardOn("check")).isEmpty();

@@ -52,6 +52,9 @@ final class Dispatch {
         LOG.warn("Cannot store the events for {}: {}", webhook, Causes.oneLine(e));
       }
     }
+    if (run.error() != null && !webhook.events().contains(Webhook.Topic.FAILING)) {
+      marker.set();
+    }
     // The feeds' conditions are unknown now. The next run that knows them tells of those.
     events = wanted(new RunEvents(table.table(), run.withFeeds(List.of()), local));
   }

@@ -79,7 +79,7 @@ final class FeedReader implements Runnable {
     try (Download download = file.read()) {
       take(download, new Visit(fetched, file.validators(), Instant.EPOCH, file, null));
     } catch (UnfinishedFile e) {
-      feedContext.note(e.note(file));
+      feedContext.leaveForLater(e.note(file));
     } catch (FeedException e) {
       feedContext.fail(feedContext.task().name().equals(file.name()) ? "" : file.name(), e);
     }

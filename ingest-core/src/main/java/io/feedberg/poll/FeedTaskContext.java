@@ -51,6 +51,7 @@ final class FeedTaskContext {
   private Schedule schedule;
   private long filtered;
   private boolean loaded;
+  private boolean staysDue;
   private boolean finished;
 
   FeedTaskContext(FeedTask task, StoredState stored, DocumentSink sink, PollContext context) {
@@ -125,6 +126,12 @@ final class FeedTaskContext {
     }
   }
 
+  /** Notes a file that a later run must read. The feed's interval must not delay that. */
+  synchronized void leaveForLater(String note) {
+    note(note);
+    staysDue = task.feed().every() != null;
+  }
+
   synchronized void fail(String place, Throwable failure) {
     // Whatever a stop breaks on its way out is no fault of the feed's.
     context.cancellation().check();
@@ -147,7 +154,7 @@ final class FeedTaskContext {
 
   synchronized void finish() {
     if (failures.isEmpty()) {
-      end(loaded ? Status.OK : Status.NOT_MODIFIED, Health.FINE);
+      end(loaded ? Status.OK : Status.NOT_MODIFIED, new Health(0, null, null, staysDue));
       return;
     }
     int count = policy.settingsChanged() && policy.usesCache() ? 1 : before.health().failures() + 1;

@@ -138,7 +138,7 @@ final class FolderReader {
       step.run();
     } catch (UnfinishedFile e) {
       left.add(file.name());
-      feedContext.note(e.note(file));
+      feedContext.leaveForLater(e.note(file));
     } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
       left.add(file.name());
       feedContext.fail(file.name(), e);

@@ -47,7 +47,7 @@ public record FeedState(Seen seen, Health health, String fieldStatistics, Schedu
    *
    * @param failures how many polls in a row have failed
    * @param retryAt the feed is left alone until then
-   * @param deferred the last run ended before this feed did
+   * @param deferred the last run ended before this feed did, or left it due for a file that waits
    */
   public record Health(
       int failures, @Nullable String error, @Nullable Instant retryAt, boolean deferred)

@@ -25,6 +25,7 @@ public record Schedule(
   private static final Duration LONGEST_AUTO = Duration.ofHours(12);
   private static final int POLLS_PER_SILENCE = 8;
   private static final Duration RETRY = Duration.ofMinutes(5);
+  private static final Duration RESUME = Duration.ofMinutes(1);
   private static final Duration MOST_EARLY = Duration.ofMinutes(1);
 
   /**
@@ -49,22 +50,23 @@ public record Schedule(
     return new Schedule(polledAt, quietSince, learnt);
   }
 
-  /** A failing feed is tried again soon, whatever its interval. */
+  /** A failing or deferred feed is tried again soon, whatever its interval. */
   public Instant dueAt(Every every, FeedState.Health health) {
-    return polledAt == null || health.deferred()
-        ? Instant.EPOCH
-        : polledAt.plus(interval(every, health));
+    return polledAt == null ? Instant.EPOCH : polledAt.plus(interval(every, health));
   }
 
   /** A run may come a little early, or a scheduler's jitter would cost the feed a whole turn. */
   boolean isDue(Every every, FeedState.Health health, Instant now) {
     Duration early = min(interval(every, health).dividedBy(10), MOST_EARLY);
     boolean wasClockSetBack = polledAt != null && polledAt.isAfter(now.plus(MOST_EARLY));
-    return wasClockSetBack || !now.plus(early).isBefore(dueAt(every, health));
+    return health.deferred() || wasClockSetBack || !now.plus(early).isBefore(dueAt(every, health));
   }
 
   private Duration interval(Every every, FeedState.Health health) {
     Duration usual = Objects.requireNonNullElseGet(every.fixed(), this::auto);
+    if (health.deferred()) {
+      return min(usual, RESUME);
+    }
     return health.failures() > 0 ? min(usual, RETRY) : usual;
   }
 
