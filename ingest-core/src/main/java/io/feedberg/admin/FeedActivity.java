@@ -19,6 +19,7 @@ import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.util.PropertyUtil;
 
 /** How many entries a feed has in the table, and how many it published on each recent day. */
 public final class FeedActivity {
@@ -33,11 +34,12 @@ public final class FeedActivity {
    */
   public static Map<String, FeedActivity> of(Table table, Set<String> known, LocalDate today) {
     Map<String, Long> counts = KeyIndex.rowsByFeed(table, known);
-    String total =
-        table.currentSnapshot() == null
-            ? "0"
-            : table.currentSnapshot().summary().get(SnapshotSummary.TOTAL_RECORDS_PROP);
-    if (!String.valueOf(counts.values().stream().mapToLong(Long::longValue).sum()).equals(total)) {
+    Map<String, String> summary =
+        table.currentSnapshot() == null ? Map.of() : table.currentSnapshot().summary();
+    long total =
+        PropertyUtil.propertyAsLong(summary, SnapshotSummary.TOTAL_RECORDS_PROP, 0)
+            - PropertyUtil.propertyAsLong(summary, SnapshotSummary.TOTAL_POS_DELETES_PROP, 0);
+    if (total == 0 || counts.values().stream().mapToLong(Long::longValue).sum() != total) {
       return scan(table, Expressions.alwaysTrue(), today);
     }
     long since = TimeUnit.DAYS.toMicros(today.toEpochDay() - DAYS);

@@ -3,31 +3,42 @@ package io.feedberg.storage;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
+import java.util.function.ObjIntConsumer;
+import java.util.stream.Collectors;
+import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.OverwriteFiles;
 import org.apache.iceberg.PartitionKey;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.RewriteFiles;
+import org.apache.iceberg.RowDelta;
 import org.apache.iceberg.SnapshotUpdate;
+import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.io.DataWriter;
 import org.apache.iceberg.io.LocationProvider;
+import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.types.Comparators;
 import org.apache.iceberg.util.PropertyUtil;
 
 /**
- * One copy-on-write change to a transaction: files that go, and rows for the files that come. It
- * may be filled from many threads. Make it after any change to the transaction's schema.
+ * One change to a transaction: files and rows that go, and rows for the files that come. It may be
+ * filled from many threads. Make it after any change to the transaction's schema.
  */
 public final class CopyOnWriteWriter {
   /** An edit rewrites its whole file, so files stay far below Iceberg's usual 512 MB. */
@@ -44,6 +55,8 @@ public final class CopyOnWriteWriter {
   private final long fileBytes;
   private final Queue<DataFile> added = new ConcurrentLinkedQueue<>();
   private final Queue<DataFile> removed = new ConcurrentLinkedQueue<>();
+  private final Queue<DeleteFile> addedDeletes = new ConcurrentLinkedQueue<>();
+  private final Queue<DeleteFile> removedDeletes = new ConcurrentLinkedQueue<>();
 
   public CopyOnWriteWriter(StrictTransaction transaction) {
     this(transaction, RowFiles.of(transaction.table()));
@@ -67,6 +80,22 @@ public final class CopyOnWriteWriter {
 
   public void remove(FileScanTask file) {
     removed.add(file.file());
+    removedDeletes.addAll(PositionDeletes.ownOf(file));
+  }
+
+  /** Hides rows of a file for which position deletes {@linkplain PositionDeletes#suit suit}. */
+  public void delete(FileScanTask file, BitSet positions) {
+    OutputFile output = newFile(file.spec(), file.partition(), "deletes.parquet");
+    addedDeletes.add(PositionDeletes.write(files, output, file, positions));
+    removedDeletes.addAll(file.deletes());
+  }
+
+  private OutputFile newFile(PartitionSpec spec, StructLike partition, String extension) {
+    String name = transaction.newName(extension);
+    return transaction.create(
+        spec.isUnpartitioned()
+            ? locations.newDataLocation(name)
+            : locations.newDataLocation(spec, partition, name));
   }
 
   /**
@@ -74,6 +103,10 @@ public final class CopyOnWriteWriter {
    * for writing; to look at one, {@linkplain RowFiles#decode decode} it first.
    */
   public void remove(FileScanTask file, Consumer<Record> rows) {
+    removeWithPositions(file, (row, position) -> rows.accept(row));
+  }
+
+  public void removeWithPositions(FileScanTask file, ObjIntConsumer<Record> rows) {
     remove(file);
     files.forEachToCopy(file, table.schema(), rows);
   }
@@ -86,15 +119,25 @@ public final class CopyOnWriteWriter {
   }
 
   public boolean isEmpty() {
-    return added.isEmpty() && removed.isEmpty();
+    return added.isEmpty() && removed.isEmpty() && addedDeletes.isEmpty();
   }
 
   /** Adds a snapshot that changes rows. */
   public void overwrite(Map<String, String> summary) {
-    OverwriteFiles update = table.newOverwrite();
-    removed.forEach(update::deleteFile);
-    inPartitionOrder().forEach(update::addFile);
-    commit(update, summary);
+    if (addedDeletes.isEmpty() && removedDeletes.isEmpty()) {
+      OverwriteFiles update = table.newOverwrite();
+      removed.forEach(update::deleteFile);
+      inPartitionOrder(added).forEach(update::addFile);
+      commit(update, summary);
+    } else {
+      RowDelta update =
+          table.newRowDelta().validateFromSnapshot(table.currentSnapshot().snapshotId());
+      removed.forEach(update::removeRows);
+      removedDeletes.forEach(update::removeDeletes);
+      inPartitionOrder(added).forEach(update::addRows);
+      inPartitionOrder(addedDeletes).forEach(update::addDeletes);
+      commit(update, summary);
+    }
   }
 
   /** Adds a snapshot that has the same rows in other files. */
@@ -102,7 +145,8 @@ public final class CopyOnWriteWriter {
     RewriteFiles update =
         table.newRewrite().validateFromSnapshot(table.currentSnapshot().snapshotId());
     removed.forEach(update::deleteFile);
-    inPartitionOrder().forEach(update::addFile);
+    removedDeletes.forEach(update::deleteFile);
+    inPartitionOrder(added).forEach(update::addFile);
     commit(update, summary);
   }
 
@@ -112,11 +156,19 @@ public final class CopyOnWriteWriter {
   }
 
   /** Each manifest then covers a narrow range of days, and most scans can skip it. */
-  private List<DataFile> inPartitionOrder() {
-    List<DataFile> sorted = new ArrayList<>(added);
-    sorted.sort(
-        Comparator.comparing(
-            DataFile::partition, Comparators.forType(table.spec().partitionType())));
+  private <F extends ContentFile<F>> List<F> inPartitionOrder(Collection<F> files) {
+    List<F> sorted = new ArrayList<>();
+    files.stream()
+        .collect(Collectors.groupingBy(F::specId))
+        .forEach(
+            (specId, ofSpec) ->
+                ofSpec.stream()
+                    .sorted(
+                        Comparator.comparing(
+                            F::partition,
+                            Comparators.forType(
+                                Objects.requireNonNull(table.specs().get(specId)).partitionType())))
+                    .forEachOrdered(sorted::add));
     return sorted;
   }
 
@@ -152,15 +204,10 @@ public final class CopyOnWriteWriter {
     private int rows;
 
     OpenFile(PartitionKey partition) {
-      String name = transaction.newName("parquet");
       writer =
-          table.spec().isUnpartitioned()
-              ? files.write(
-                  transaction.create(locations.newDataLocation(name)),
-                  table.spec().fields().isEmpty() ? null : partition)
-              : files.write(
-                  transaction.create(locations.newDataLocation(table.spec(), partition, name)),
-                  partition);
+          files.write(
+              newFile(table.spec(), partition, "parquet"),
+              table.spec().fields().isEmpty() ? null : partition);
     }
 
     void add(Record row) {

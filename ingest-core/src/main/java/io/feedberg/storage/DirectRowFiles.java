@@ -2,11 +2,15 @@ package io.feedberg.storage;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.BitSet;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.Set;
-import java.util.function.Consumer;
+import java.util.function.ObjIntConsumer;
+import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
@@ -14,14 +18,15 @@ import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.DataWriter;
+import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Joins Iceberg's value readers and writers straight to Parquet's files, for the usual case of zstd
- * and no delete files. Iceberg's own path parses Hadoop's XML defaults and builds a codec for every
- * file, which costs more than a day's entries do.
+ * and no equality deletes. Iceberg's own path parses Hadoop's XML defaults and builds a codec for
+ * every file, which costs more than a day's entries do.
  */
 final class DirectRowFiles implements RowFiles {
   private final Table table;
@@ -31,7 +36,7 @@ final class DirectRowFiles implements RowFiles {
   private final boolean hasUsualSettings;
 
   private final ParquetOpener opener = new ParquetOpener();
-  private ParquetAppender.@Nullable Layout layout;
+  private final IdentityHashMap<Schema, ParquetAppender.Layout> layouts = new IdentityHashMap<>();
 
   DirectRowFiles(Table table, RowFiles general) {
     this.table = table;
@@ -47,12 +52,30 @@ final class DirectRowFiles implements RowFiles {
 
   @Override
   public CloseableIterable<Record> read(FileScanTask file, Schema projection) {
-    return read(file, projection, Set.of());
+    ParquetRows rows = open(file, projection, Set.of());
+    return rows == null ? general.read(file, projection) : rows.without(deletedPositions(file));
+  }
+
+  @Override
+  public void forEachWithPosition(
+      FileScanTask file, Schema projection, ObjIntConsumer<Record> action) {
+    scan(file, projection, Set.of(), action);
+  }
+
+  @Override
+  public void forEachAt(
+      FileScanTask file, Schema projection, BitSet positions, ObjIntConsumer<Record> action) {
+    ParquetRows rows = open(file, projection, Set.of());
+    if (rows == null) {
+      general.forEachAt(file, projection, positions, action);
+    } else {
+      RowFiles.drain(file, rows.only(positions), row -> action.accept(row, rows.position()));
+    }
   }
 
   /** A partition's value is taken from the text, so that is decoded. */
   @Override
-  public void forEachToCopy(FileScanTask file, Schema projection, Consumer<Record> action) {
+  public void forEachToCopy(FileScanTask file, Schema projection, ObjIntConsumer<Record> action) {
     Set<Integer> encoded = new HashSet<>();
     for (Types.NestedField column : projection.columns()) {
       if (column.type().equals(Types.StringType.get())
@@ -60,24 +83,71 @@ final class DirectRowFiles implements RowFiles {
         encoded.add(column.fieldId());
       }
     }
-    RowFiles.drain(file, read(file, projection, encoded), action);
+    scan(file, projection, encoded, action);
   }
 
-  private CloseableIterable<Record> read(
-      FileScanTask file, Schema projection, Set<Integer> encoded) {
-    if (file.file().format() == FileFormat.PARQUET && file.deletes().isEmpty()) {
-      try {
-        ParquetRows rows =
-            new ParquetRows(opener.open(table.io().newInputFile(file.file())), projection, encoded);
-        if (rows.isReadable()) {
-          return rows;
-        }
-        rows.close();
-      } catch (IOException e) {
-        throw new UncheckedIOException("Cannot read " + file.file().location(), e);
-      }
+  private void scan(
+      FileScanTask file, Schema projection, Set<Integer> encoded, ObjIntConsumer<Record> action) {
+    ParquetRows rows = open(file, projection, encoded);
+    if (rows == null) {
+      general.forEachWithPosition(file, projection, action);
+    } else {
+      RowFiles.drain(
+          file, rows.without(deletedPositions(file)), row -> action.accept(row, rows.position()));
     }
-    return general.read(file, projection);
+  }
+
+  @Override
+  public BitSet deletedPositions(FileScanTask file) {
+    BitSet positions = new BitSet();
+    for (DeleteFile deletes : file.deletes()) {
+      ParquetRows rows = open(table.io().newInputFile(deletes), PositionDeletes.SCHEMA, Set.of());
+      if (rows == null) {
+        return general.deletedPositions(file);
+      }
+      RowFiles.drain(
+          file,
+          rows,
+          row -> {
+            if (file.file().location().equals(row.get(0))) {
+              positions.set(Math.toIntExact(row.get(1, Long.class)));
+            }
+          });
+    }
+    return positions;
+  }
+
+  /** Null for a file that it takes Iceberg's own reader to read. */
+  private @Nullable ParquetRows open(FileScanTask file, Schema projection, Set<Integer> encoded) {
+    return file.file().format() == FileFormat.PARQUET && PositionDeletes.areAll(file.deletes())
+        ? open(table.io().newInputFile(file.file()), projection, encoded)
+        : null;
+  }
+
+  private @Nullable ParquetRows open(InputFile file, Schema projection, Set<Integer> encoded) {
+    try {
+      ParquetRows rows = new ParquetRows(opener.open(file), projection, encoded);
+      if (rows.isReadable()) {
+        return rows;
+      }
+      rows.close();
+      return null;
+    } catch (IOException e) {
+      throw new UncheckedIOException("Cannot read " + file.location(), e);
+    }
+  }
+
+  @Override
+  public DataWriter<Record> writeDeletes(OutputFile file) {
+    return !hasUsualSettings
+        ? general.writeDeletes(file)
+        : new DataWriter<>(
+            new ParquetAppender(file, layout(PositionDeletes.SCHEMA)),
+            FileFormat.PARQUET,
+            file.location(),
+            PartitionSpec.unpartitioned(),
+            null,
+            null);
   }
 
   @Override
@@ -86,7 +156,7 @@ final class DirectRowFiles implements RowFiles {
       return general.write(file, partition);
     }
     return new DataWriter<>(
-        new ParquetAppender(file, layout()),
+        new ParquetAppender(file, layout(table.schema())),
         FileFormat.PARQUET,
         file.location(),
         table.spec(),
@@ -94,10 +164,7 @@ final class DirectRowFiles implements RowFiles {
         null);
   }
 
-  private synchronized ParquetAppender.Layout layout() {
-    if (layout == null) {
-      layout = ParquetAppender.Layout.of(table);
-    }
-    return layout;
+  private synchronized ParquetAppender.Layout layout(Schema schema) {
+    return layouts.computeIfAbsent(schema, absent -> ParquetAppender.Layout.of(table, schema));
   }
 }

@@ -2,13 +2,16 @@ package io.feedberg.storage;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.BitSet;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.MetricsConfig;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.data.BaseDeleteLoader;
 import org.apache.iceberg.data.GenericDeleteFilter;
 import org.apache.iceberg.data.IdentityPartitionConverters;
 import org.apache.iceberg.data.Record;
@@ -53,12 +56,33 @@ final class IcebergRowFiles implements RowFiles {
   }
 
   @Override
+  public BitSet deletedPositions(FileScanTask file) {
+    BitSet positions = new BitSet();
+    if (!file.deletes().isEmpty()) {
+      new BaseDeleteLoader(table.io()::newInputFile)
+          .loadPositionDeletes(file.deletes(), file.file().location())
+          .forEach(position -> positions.set(Math.toIntExact(position)));
+    }
+    return positions;
+  }
+
+  @Override
+  public DataWriter<Record> writeDeletes(OutputFile file) {
+    return write(file, PositionDeletes.SCHEMA, PartitionSpec.unpartitioned(), null);
+  }
+
+  @Override
   public DataWriter<Record> write(OutputFile file, @Nullable StructLike partition) {
+    return write(file, table.schema(), table.spec(), partition);
+  }
+
+  private DataWriter<Record> write(
+      OutputFile file, Schema schema, PartitionSpec spec, @Nullable StructLike partition) {
     try {
       return FormatModelRegistry.<Record, Object>dataWriteBuilder(
               FileFormat.PARQUET, Record.class, table.encryption().encrypt(file))
-          .schema(table.schema())
-          .spec(table.spec())
+          .schema(schema)
+          .spec(spec)
           .partition(partition)
           .setAll(table.properties())
           .metricsConfig(MetricsConfig.forTable(table))

@@ -42,8 +42,7 @@ final class ParquetAppender implements FileAppender<Record> {
       ZstdPages codec,
       Map<String, String> metadata) {
 
-    static Layout of(Table table) {
-      Schema schema = table.schema();
+    static Layout of(Table table, Schema schema) {
       MetricsConfig metrics = MetricsConfig.forTable(table);
       ParquetProperties.Builder properties =
           ParquetProperties.builder()

@@ -2,6 +2,7 @@ package io.feedberg.storage;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.BitSet;
 import java.util.NoSuchElementException;
 import java.util.Set;
 import org.apache.iceberg.Schema;
@@ -18,15 +19,36 @@ import org.apache.parquet.schema.MessageType;
 
 /** One pass over a Parquet file's rows. */
 final class ParquetRows implements CloseableIterable<Record> {
+  /** Where one row in so many is wanted, it is quicker to make them all. */
+  private static final int DENSE = 4;
+
   private final ParquetFileReader file;
   private final Schema projection;
   private final EncodedText encoded;
+  private final BitSet wanted = new BitSet();
+  private int position = -1;
 
   /** The text of the {@code encoded} columns stays in UTF-8. */
   ParquetRows(ParquetFileReader file, Schema projection, Set<Integer> encoded) {
     this.file = file;
     this.projection = projection;
     this.encoded = new EncodedText(projection, encoded);
+    wanted.set(0, Math.toIntExact(file.getRecordCount()));
+  }
+
+  ParquetRows only(BitSet positions) {
+    wanted.and(positions);
+    return this;
+  }
+
+  ParquetRows without(BitSet positions) {
+    wanted.andNot(positions);
+    return this;
+  }
+
+  /** Of the row that was read last. */
+  int position() {
+    return position;
   }
 
   boolean isReadable() {
@@ -43,27 +65,42 @@ final class ParquetRows implements CloseableIterable<Record> {
     ParquetValueReader<Record> values =
         GenericParquetReaders.buildReader(encoded.asBytes(), encoded.asBytes(type));
     return new CloseableIterator<>() {
-      private long inFile = file.getRecordCount();
-      private long inGroup;
+      private int groups;
+      private int groupEnd;
+      private boolean isSelected;
 
       @Override
       public boolean hasNext() {
-        return inFile > 0;
+        return wanted.nextSetBit(position + 1) >= 0;
       }
 
       @Override
       public Record next() {
-        if (!hasNext()) {
+        int next = wanted.nextSetBit(position + 1);
+        if (next < 0) {
           throw new NoSuchElementException();
         }
-        if (inGroup == 0) {
-          PageReadStore group = nextGroup();
-          values.setPageSource(group);
-          inGroup = group.getRowCount();
+        if (next >= groupEnd) {
+          openGroupOf(next);
         }
-        inFile--;
-        inGroup--;
+        while (!isSelected && ++position < next) {
+          values.read(null);
+        }
+        position = next;
         return encoded.restore(values.read(null));
+      }
+
+      private void openGroupOf(int row) {
+        int start;
+        do {
+          start = groupEnd;
+          groupEnd += (int) file.getRowGroups().get(groups++).getRowCount();
+        } while (row >= groupEnd);
+        BitSet rows = wanted.get(start, groupEnd);
+        isSelected = rows.cardinality() < (groupEnd - start) / DENSE;
+        PageReadStore group = group(groups - 1);
+        values.setPageSource(isSelected ? new SelectedRows(group, rows) : group);
+        position = start - 1;
       }
 
       @Override
@@ -73,9 +110,9 @@ final class ParquetRows implements CloseableIterable<Record> {
     };
   }
 
-  private PageReadStore nextGroup() {
+  private PageReadStore group(int index) {
     try {
-      return file.readNextRowGroup();
+      return file.readRowGroup(index);
     } catch (IOException e) {
       throw new UncheckedIOException("Cannot read " + file.getFile(), e);
     }

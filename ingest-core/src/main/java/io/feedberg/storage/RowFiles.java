@@ -2,8 +2,13 @@ package io.feedberg.storage;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.ObjIntConsumer;
 import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
@@ -12,6 +17,7 @@ import org.apache.iceberg.data.Record;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.DataWriter;
 import org.apache.iceberg.io.OutputFile;
+import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and writes one table's data files as generic records. */
@@ -30,14 +36,48 @@ public interface RowFiles {
 
   DataWriter<Record> write(OutputFile file, @Nullable StructLike partition);
 
+  /** For the rows of a file of {@link PositionDeletes}. */
+  DataWriter<Record> writeDeletes(OutputFile file);
+
+  /** For a file that has no other kind of deletes. */
+  BitSet deletedPositions(FileScanTask file);
+
   /** Hands over each live row, and closes the file. */
   default void forEach(FileScanTask file, Schema projection, Consumer<Record> action) {
     drain(file, read(file, projection), action);
   }
 
-  /** The same, but text that is only to be written again may stay {@linkplain #decode encoded}. */
-  default void forEachToCopy(FileScanTask file, Schema projection, Consumer<Record> action) {
-    forEach(file, projection, action);
+  /** The same, with each row's position in the file. */
+  default void forEachWithPosition(
+      FileScanTask file, Schema projection, ObjIntConsumer<Record> action) {
+    List<Types.NestedField> columns = new ArrayList<>(projection.columns());
+    int last = columns.size();
+    columns.add(MetadataColumns.ROW_POSITION);
+    forEach(
+        file,
+        new Schema(columns),
+        row -> action.accept(row, Math.toIntExact(row.get(last, Long.class))));
+  }
+
+  /** The same for some live rows. */
+  default void forEachAt(
+      FileScanTask file, Schema projection, BitSet positions, ObjIntConsumer<Record> action) {
+    forEachWithPosition(
+        file,
+        projection,
+        (row, position) -> {
+          if (positions.get(position)) {
+            action.accept(row, position);
+          }
+        });
+  }
+
+  /**
+   * The same for all, but text that is only to be written again may stay {@linkplain #decode
+   * encoded}.
+   */
+  default void forEachToCopy(FileScanTask file, Schema projection, ObjIntConsumer<Record> action) {
+    forEachWithPosition(file, projection, action);
   }
 
   /** Makes a row that was read to be copied like any other. */

@@ -72,6 +72,7 @@ public final class EntriesLayout {
     properties.put(TableProperties.WRITE_TARGET_FILE_SIZE_BYTES, String.valueOf(32 << 20));
     // An edit rewrites the manifest of its file, so each holds only a few hundred.
     properties.put(TableProperties.MANIFEST_TARGET_SIZE_BYTES, String.valueOf(16 << 10));
+    properties.put(TableProperties.MERGE_MODE, "merge-on-read");
     properties.put("write.spark.fanout.enabled", "false");
     properties.put(TableProperties.METRICS_MODE_COLUMN_CONF_PREFIX + "feed", "truncate(64)");
     WITHOUT_METRICS.stream()

@@ -68,10 +68,9 @@ record SparkMerge(
                 RuntimeException.class);
           }
         });
-    SnapshotChanges.builderFor(table)
-        .build()
-        .addedDataFiles()
-        .forEach(file -> transaction.adopt(file.location()));
+    SnapshotChanges written = SnapshotChanges.builderFor(table).build();
+    written.addedDataFiles().forEach(file -> transaction.adopt(file.location()));
+    written.addedDeleteFiles().forEach(file -> transaction.adopt(file.location()));
     request.progress().advance(Progress.Stage.WRITING, total.changed(), total.changed());
   }
 

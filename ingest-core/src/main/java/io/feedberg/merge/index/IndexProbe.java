@@ -12,6 +12,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.apache.iceberg.io.FileIO;
@@ -27,6 +28,7 @@ public final class IndexProbe {
   private final List<List<Version>> keyed = new ArrayList<>();
   private final List<List<Version>> families = new ArrayList<>();
   private final Set<Long> wantedKeys = new HashSet<>();
+  private final Set<String> wantedIds = new HashSet<>();
   private final Set<Integer> days = new HashSet<>();
 
   /** All the keys that {@link #IndexProbe} needs the entries of. */
@@ -62,7 +64,10 @@ public final class IndexProbe {
               long key = IndexEntry.familyKey(feed, RowIdentity.family(id));
               if (!areStored(versions, entries.get(key))) {
                 keyed.add(versions);
-                want(key, entries);
+                for (IndexEntry entry : entries.getOrDefault(key, List.of())) {
+                  wantedIds.add(id);
+                  days.add(entry.day());
+                }
               }
             });
     incoming
@@ -121,11 +126,21 @@ public final class IndexProbe {
     return incoming.rules().hasSnapshots();
   }
 
-  /** Whether a row of this feed bears on an entry in doubt, or may be deleted. */
+  /** Whether no post is in doubt, so that a row's id says if it is needed. */
+  public boolean goesById() {
+    return wantedKeys.isEmpty();
+  }
+
+  /**
+   * Whether a row of this feed is that of a keyed entry in doubt, or may be deleted in this part.
+   */
+  public boolean concerns(String id, Predicate<String> isInPart) {
+    return wantedIds.contains(id)
+        || (needsAllDays() && isInPart.test(id) && !incoming.deletionsOf(id).isEmpty());
+  }
+
+  /** Whether a row of this feed bears on a post in doubt. */
   public boolean concerns(StoredRow row) {
-    if (!incoming.deletionsOf(row.identity().id()).isEmpty()) {
-      return true;
-    }
     String laterFamily = row.laterFamily();
     return wantedKeys.contains(IndexEntry.familyKey(feed, row.identity().family()))
         || wantedKeys.contains(IndexEntry.lookKey(feed, row.identity()))
@@ -137,7 +152,7 @@ public final class IndexProbe {
     return incoming.feed();
   }
 
-  /** Matches the doubtful entries against the rows that it {@linkplain #concerns concerns}. */
+  /** Matches the doubtful entries against the rows that it concerns. */
   public RowMatcher.Matches match(Collection<StoredRow> rows, FileIO io) {
     return new RowMatcher(incoming, rows).match(keyed, families, io);
   }

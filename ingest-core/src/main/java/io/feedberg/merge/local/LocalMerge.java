@@ -5,6 +5,7 @@ import io.feedberg.merge.IncomingEntries;
 import io.feedberg.merge.MergeExecutor;
 import io.feedberg.merge.MergeRules;
 import io.feedberg.merge.SpooledDocument;
+import io.feedberg.merge.Version;
 import io.feedberg.merge.index.KeyIndex;
 import io.feedberg.storage.Parallel;
 import io.feedberg.storage.StrictTransaction;
@@ -54,7 +55,7 @@ record LocalMerge(
                     feed.getValue().stream()
                         .flatMap(SpooledDocument::versions)
                         .filter(version -> version.slice(parts) == part)));
-    return new LocalPlan(this, feeds, row -> row.slice(parts) == part);
+    return new LocalPlan(this, feeds, id -> Version.slice(id, parts) == part);
   }
 
   @Override

@@ -19,6 +19,7 @@ import io.feedberg.storage.Scans;
 import io.feedberg.table.Column;
 import io.feedberg.table.Columns;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -29,13 +30,13 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.avro.util.Utf8;
 import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.expressions.Expression;
@@ -52,6 +53,7 @@ final class LocalPlan implements MergeExecutor.Plan {
   private final Table table;
   private final Columns columns;
   private final RowFiles files;
+  private final EditedRows stored;
   private final RowMerger merger;
   private final Tally tally = new Tally();
   private final List<RowMatcher.Matches> matches;
@@ -60,12 +62,13 @@ final class LocalPlan implements MergeExecutor.Plan {
   /** For each file that has an edited row, the changes by their row's place in it. */
   private final IdentityHashMap<FileScanTask, Map<Integer, Change>> edits = new IdentityHashMap<>();
 
-  LocalPlan(LocalMerge merge, List<IncomingEntries> feeds, Predicate<StoredRow> isInPart) {
+  LocalPlan(LocalMerge merge, List<IncomingEntries> feeds, Predicate<String> isInPart) {
     this.merge = merge;
     this.feeds = feeds;
     table = merge.transaction().table();
     columns = merge.rules().columns();
     files = RowFiles.of(table);
+    stored = new EditedRows(files, table.schema());
     merger = new RowMerger(columns, merge.rules().runId(), Utf8::new);
 
     List<IndexProbe> probes = merge.index().probe(feeds);
@@ -96,7 +99,7 @@ final class LocalPlan implements MergeExecutor.Plan {
     }
   }
 
-  private Map<StoredRow, Place> lookUp(List<IndexProbe> probes, Predicate<StoredRow> isInPart) {
+  private Map<StoredRow, Place> lookUp(List<IndexProbe> probes, Predicate<String> isInPart) {
     Map<StoredRow, Place> places = Collections.synchronizedMap(new IdentityHashMap<>());
     SortedSet<Integer> days = new TreeSet<>();
     Map<String, IndexProbe> inDoubt = new HashMap<>();
@@ -115,25 +118,38 @@ final class LocalPlan implements MergeExecutor.Plan {
             probes.stream().anyMatch(IndexProbe::needsAllDays)
                 ? Expressions.alwaysTrue()
                 : Scans.during(columns.name(Column.PUBLISHED), days));
-    StoredRow.Projection keys = StoredRow.projection(columns);
+    boolean goesById = inDoubt.values().stream().allMatch(IndexProbe::goesById);
+    StoredRow.Projection keys =
+        goesById ? StoredRow.ofWholeRows(columns) : StoredRow.projection(columns);
+    Schema ids = columns.select(Column.FEED, Column.ID);
     Parallel.forEach(
         Scans.files(table, filter),
         file -> {
-          AtomicInteger next = new AtomicInteger();
-          files.forEach(
+          BitSet found = new BitSet();
+          files.forEachWithPosition(
               file,
-              keys.schema(),
-              row -> {
-                int place = next.getAndIncrement();
+              goesById ? ids : keys.schema(),
+              (row, position) -> {
                 IndexProbe probe = inDoubt.get((String) row.get(0));
-                StoredRow stored = probe == null ? null : keys.read(row);
-                if (probe != null
-                    && stored != null
-                    && (!probe.needsAllDays() || isInPart.test(stored))
-                    && probe.concerns(stored)) {
-                  places.put(stored, new Place(file, place));
+                if (probe == null) {
+                  return;
+                }
+                if (probe.concerns(String.valueOf(row.get(1)), isInPart)) {
+                  found.set(position);
+                }
+                if (!goesById) {
+                  StoredRow key = keys.read(row);
+                  if (found.get(position) || probe.concerns(key)) {
+                    places.put(key, new Place(file, position));
+                  }
                 }
               });
+          if (goesById) {
+            stored.forEachAt(
+                file,
+                found,
+                (row, position) -> places.put(keys.read(row), new Place(file, position)));
+          }
         });
     return places;
   }
@@ -150,14 +166,12 @@ final class LocalPlan implements MergeExecutor.Plan {
             .toList(),
         file -> {
           Map<Integer, Change> changes = Objects.requireNonNull(edits.get(file));
-          AtomicInteger next = new AtomicInteger();
-          files.forEachToCopy(
+          stored.forEachAt(
               file,
-              table.schema(),
-              row ->
+              EditedRows.positions(changes.keySet()),
+              (row, position) ->
                   changes.computeIfPresent(
-                      next.getAndIncrement(),
-                      (place, change) -> isEdit(change, row) ? change : null));
+                      position, (place, change) -> isEdit(change, row) ? change : null));
         });
     edits.values().removeIf(Map::isEmpty);
   }
@@ -166,7 +180,7 @@ final class LocalPlan implements MergeExecutor.Plan {
     if (change.plainCounts() != null) {
       return true;
     }
-    RowMerger.Outcome outcome = merger.merge(change, RowFiles.decode(row));
+    RowMerger.Outcome outcome = merger.merge(change, row);
     synchronized (tally) {
       tally.add(change.feed(), outcome);
     }
@@ -183,17 +197,15 @@ final class LocalPlan implements MergeExecutor.Plan {
     List<Effect> effects = new ArrayList<>();
     edits.forEach(
         (file, changes) -> {
-          AtomicInteger next = new AtomicInteger();
           if (effects.size() < most) {
-            files.forEach(
+            stored.forEachAt(
                 file,
-                table.schema(),
-                row -> {
-                  Change change = changes.get(next.getAndIncrement());
-                  if (change != null && effects.size() < most) {
-                    effects.addAll(merger.merge(change, row).effects());
-                  }
-                });
+                EditedRows.positions(changes.keySet().stream().sorted().limit(most).toList()),
+                (row, position) ->
+                    effects.addAll(
+                        merger
+                            .merge(Objects.requireNonNull(changes.get(position)), row)
+                            .effects()));
           }
         });
     inserts.stream()
@@ -231,7 +243,7 @@ final class LocalPlan implements MergeExecutor.Plan {
             log.accept(effect.toChange(columns));
           }
         };
-    new MergeWriter(writer, merge, merger, logged).write(inserts, edits);
+    new MergeWriter(writer, merge, merger, logged).write(inserts, edits, stored);
     Parallel.run(() -> writer.overwrite(summary), merge.index()::writeOut);
   }
 }

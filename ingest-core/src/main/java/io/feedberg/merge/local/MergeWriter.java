@@ -6,12 +6,14 @@ import io.feedberg.merge.RowMerger;
 import io.feedberg.merge.StoredRow;
 import io.feedberg.storage.CopyOnWriteWriter;
 import io.feedberg.storage.Parallel;
+import io.feedberg.storage.PositionDeletes;
 import io.feedberg.storage.RowFiles;
 import io.feedberg.storage.RowPlacement;
 import io.feedberg.storage.Scans;
 import io.feedberg.table.Column;
 import io.feedberg.table.Columns;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -19,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -34,12 +35,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * Writes a plan's files: first each file with an edited row again, along with what its partition
  * has gained, then new files for each other partition that gains rows. A file that only has new
- * neighbours is left alone.
+ * neighbours is left alone, and a large one with few edits gets position deletes.
  */
 final class MergeWriter {
-  /**
-   * Rows that an edit moves to another partition wait in memory, up to about this much of the heap.
-   */
+  /** Edited rows that leave their file wait in memory, up to about this much of the heap. */
   private static final long MOVED_BYTES = Runtime.getRuntime().maxMemory() / 16;
 
   private record Insert(Change change, @Nullable StructLike sortKey) {}
@@ -70,14 +69,21 @@ final class MergeWriter {
     this.keys = StoredRow.ofWholeRows(merge.rules().columns());
   }
 
-  void write(List<Change> inserts, Map<FileScanTask, Map<Integer, Change>> edits) {
+  void write(
+      List<Change> inserts, Map<FileScanTask, Map<Integer, Change>> edits, EditedRows stored) {
     place(inserts);
     // Edits mostly move entries forwards, so the earlier days go first.
     Parallel.forEach(
         edits.entrySet().stream()
             .sorted(Comparator.comparingInt(edit -> dayOf(edit.getValue())))
             .toList(),
-        edit -> edit(edit.getKey(), edit.getValue()));
+        edit -> {
+          if (PositionDeletes.suit(table, edit.getKey(), edit.getValue().size())) {
+            supersede(edit.getKey(), edit.getValue(), stored);
+          } else {
+            rewrite(edit.getKey(), edit.getValue());
+          }
+        });
     Parallel.forEach(
         gains.values().stream().flatMap(MergeWriter::fileSized).toList(),
         gain -> writer.write(rows -> handOver(gain, rows)));
@@ -125,22 +131,36 @@ final class MergeWriter {
     return Objects.requireNonNull(changes.values().iterator().next().stored()).identity().day();
   }
 
-  private void edit(FileScanTask file, Map<Integer, Change> changes) {
+  private void supersede(FileScanTask file, Map<Integer, Change> changes, EditedRows stored) {
     RowPlacement placement = new RowPlacement(table);
-    AtomicInteger next = new AtomicInteger();
+    BitSet positions = EditedRows.positions(changes.keySet());
+    stored.forEachAt(
+        file,
+        positions,
+        (before, position) -> {
+          Record row = apply(Objects.requireNonNull(changes.get(position)), before);
+          if (row != null) {
+            move(row, placement.partition(row));
+          }
+        });
+    writer.delete(file, positions);
+  }
+
+  private void rewrite(FileScanTask file, Map<Integer, Change> changes) {
+    RowPlacement placement = new RowPlacement(table);
     Set<PartitionKey> own = new HashSet<>();
     writer.write(
         rows -> {
-          writer.remove(
+          writer.removeWithPositions(
               file,
-              stored -> {
-                Change change = changes.get(next.getAndIncrement());
+              (stored, position) -> {
+                Change change = changes.get(position);
                 if (change == null) {
                   rows.accept(stored);
                   return;
                 }
                 own.add(placement.partition(RowFiles.decode(stored)).copy());
-                merge.index().remove(Objects.requireNonNull(change.stored()));
+
                 Record row = apply(change, stored);
                 if (row != null && own.contains(placement.partition(row))) {
                   rows.accept(row);
@@ -210,6 +230,9 @@ final class MergeWriter {
   private @Nullable Record apply(Change change, @Nullable Record stored) {
     RowMerger.Outcome outcome = merger.merge(change, stored);
     outcome.effects().forEach(effects);
+    if (change.stored() != null) {
+      merge.index().remove(change.stored());
+    }
     if (outcome.row() != null) {
       merge.index().add(keys.read(outcome.row()));
     }
