@@ -38,10 +38,8 @@ final class Identity {
       return resolver.kind.isPosts() ? id : numbered(id);
     }
     List<String> parts = new ArrayList<>(key.size());
-    for (String name : key) {
-      parts.add(part(name, values));
-    }
-    if (parts.stream().allMatch(String::isEmpty)) {
+    boolean isEmpty = true;
+for (String name : key) { String part = part(name, values); parts.add(part); isEmpty &= part.isEmpty(); } if (isEmpty) {
       throw new BadEntry(
           key.size() == 1
               ? "the key field " + key.get(0) + " has no value"

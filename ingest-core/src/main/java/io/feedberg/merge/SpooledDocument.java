@@ -1,5 +1,9 @@
 package io.feedberg.merge;
 
+import java.util.concurrent.CompletableFuture;
+import io.feedberg.storage.Background;
+import io.feedberg.storage.Parallel;
+
 import io.feedberg.conform.Reject;
 import io.feedberg.conform.Row;
 import io.feedberg.poll.DocumentSink;
@@ -73,7 +77,12 @@ public final class SpooledDocument {
             });
   }
 
-  static final class Builder implements DocumentSink.Staging {
+  /** A large document's rows are encoded in batches, while the next are parsed. */
+static final class Builder implements DocumentSink.Staging {
+private static final int BATCH_ROWS = 2_048;
+private static final int BATCH_CHARS = 1 << 20;
+private static final int CELL_CHARS = 48;
+
     private final Spool spool;
     private final Consumer<SpooledDocument> accepted;
     private final RowCodec codec = new RowCodec();
@@ -83,18 +92,38 @@ public final class SpooledDocument {
     private final List<Chunk> chunks = new ArrayList<>();
     private final List<Spool.Extent> rejects = new ArrayList<>();
     private long size;
+private List<Row> waiting = new ArrayList<>();
+private long waitingChars;
+private CompletableFuture<?> encoding = CompletableFuture.completedFuture(null);
 
-    Builder(Spool spool, Consumer<SpooledDocument> accepted) {
+Builder(Spool spool, Consumer<SpooledDocument> accepted) {
       this.spool = spool;
       this.accepted = accepted;
     }
 
     @Override
     public void accept(Row row) {
-      codec.encode(row, heads, bodies);
       size++;
-      flushFrom(CHUNK_BYTES);
-    }
+waiting.add(row);
+for (int i = 0; i < row.cells().size(); i++) {
+  List<String> values = row.cells().get(i).values();
+  waitingChars += CELL_CHARS + (values.size() == 1 ? values.get(0).length() : values.stream().mapToLong(value -> CELL_CHARS + value.length()).sum());
+}
+if (waitingChars >= BATCH_CHARS || waiting.size() == BATCH_ROWS) {
+  List<Row> rows = waiting;
+  waiting = new ArrayList<>();
+  waitingChars = 0;
+  Background.await(encoding);
+  encoding = Parallel.start(() -> encode(rows));
+}
+}
+
+private void encode(List<Row> rows) {
+  for (Row row : rows) {
+    codec.encode(row, heads, bodies);
+    flushRows(CHUNK_BYTES);
+  }
+}
 
     @Override
     public void reject(Reject reject) {
@@ -102,13 +131,15 @@ public final class SpooledDocument {
           .putText(reject.position())
           .putText(reject.raw())
           .putText(reject.reason())
-          .putText(reject.id());
-      flushFrom(CHUNK_BYTES);
+          .putText(reject.id()); flushRejects(CHUNK_BYTES);
     }
 
     @Override
     public void accept(DocumentSink.Accepted passed) {
-      flushFrom(1);
+      Background.await(encoding);
+encode(waiting);
+flushRows(1);
+flushRejects(1);
       SourceDocument document =
           new SourceDocument(
               passed.feed(),
@@ -123,11 +154,13 @@ public final class SpooledDocument {
       accepted.accept(new SpooledDocument(document, chunks, rejects));
     }
 
-    private void flushFrom(int bytes) {
+    private void flushRows(int bytes) {
       if (heads.size() + bodies.size() >= bytes) {
         chunks.add(new Chunk(drain(heads), drain(bodies)));
       }
-      if (rejected.size() >= bytes) {
+      }
+
+private void flushRejects(int bytes) { if (rejected.size() >= bytes) {
         rejects.add(drain(rejected));
       }
     }

@@ -38,7 +38,10 @@ public final class Parallel {
     return positions.stream().map(results::get).toList();
   }
 
-  public static void run(Runnable... actions) {
+  /** For an action that waits for no other. */
+public static CompletableFuture<?> start(Runnable action) { return CompletableFuture.runAsync(action, POOL); }
+
+public static void run(Runnable... actions) {
     forEach(List.of(actions), Runnable::run);
   }
 

@@ -1,5 +1,7 @@
 package io.feedberg.storage;
 
+import java.util.stream.Stream;
+
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
@@ -84,9 +86,10 @@ public final class RowType<T> {
 
   /** A constant as its name in lower case. */
   public static <E extends Enum<E>> Codec<E> word(Class<E> type) {
+String[] words = Stream.of(type.getEnumConstants()).map(constant -> constant.name().toLowerCase(Locale.ROOT)).toArray(String[]::new);
     return new Codec<>(
         ids -> Types.StringType.get(),
-        (stored, constant) -> constant.name().toLowerCase(Locale.ROOT),
+        (stored, constant) -> words[constant.ordinal()],
         stored -> Enum.valueOf(type, stored.toString().toUpperCase(Locale.ROOT)),
         null);
   }
@@ -125,12 +128,23 @@ public final class RowType<T> {
   }
 
   /** A row of that type, which has at least these columns. */
-  public Record toRow(Types.StructType type, T value) {
-    Record row = GenericRecord.create(type);
-    members.forEach(
-        (name, member) -> row.setField(name, member.write(value, type.fieldType(name))));
+  public Record toRow(Types.StructType type, T value) { return toRows(type).apply(value); }
+
+/** The same for many values. */
+public Function<T, Record> toRows(Types.StructType type) {
+  Record blank = GenericRecord.create(type);
+  List<Member<T, ?>> inOrder = new ArrayList<>();
+  type.fields().forEach(column -> inOrder.add(members.get(column.name())));
+  Type[] types = type.fields().stream().map(Types.NestedField::type).toArray(Type[]::new);
+  return value -> {
+    Record row = blank.copy();
+    for (int position = 0; position < types.length; position++) {
+      Member<T, ?> member = inOrder.get(position);
+      if (member != null) { row.set(position, member.write(value, types[position])); }
+    }
     return row;
-  }
+  };
+}
 
   public Record toRow(T value) {
     return toRow(struct(new AtomicInteger()), value);

@@ -50,7 +50,7 @@ public final class KeyIndex {
   private final Keeping keeping;
   private final List<SortedFile> files = new ArrayList<>();
   private final List<IndexEntry> unsaved = new ArrayList<>();
-  private final Map<String, Integer> tallies = new ConcurrentHashMap<>();
+  private final Map<String, Integer> tallies = new HashMap<>();
 
   private KeyIndex(StrictTransaction transaction, Keeping keeping) {
     this.transaction = transaction;
@@ -107,18 +107,19 @@ public final class KeyIndex {
         + file.deletes().stream().map(ContentFile::location).sorted().toList();
   }
 
-  public void add(StoredRow row) {
-    tallies.merge(row.feed(), 1, Integer::sum);
-    IndexEntry.of(row, 1, this::put);
-  }
+  public void add(StoredRow row) { put(row, 1); }
 
-  public void remove(StoredRow row) {
-    tallies.merge(row.feed(), -1, Integer::sum);
-    IndexEntry.of(row, -1, this::put);
-  }
+public void remove(StoredRow row) { put(row, -1); }
 
-  private synchronized void put(IndexEntry entry) {
-    unsaved.add(entry);
+private void put(StoredRow row, int count) {
+  List<IndexEntry> entries = new ArrayList<>(1);
+  IndexEntry.of(row, count, entries::add);
+  put(row.feed(), count, entries);
+}
+
+private synchronized void put(String feed, int count, List<IndexEntry> entries) {
+tallies.merge(feed, count, Integer::sum);
+entries.forEach(unsaved::add);
     if (unsaved.size() >= ENTRIES_IN_MEMORY && keeping == Keeping.ON_STORAGE) {
       flush();
     }
@@ -169,14 +170,15 @@ public final class KeyIndex {
   }
 
   private void flush() {
-    Collections.sort(unsaved);
+    IndexEntry[] sorted = unsaved.toArray(IndexEntry[]::new);
+Arrays.parallelSort(sorted);
     List<SortedFile.Reader<IndexEntry>> folded = new ArrayList<>();
     try {
       for (SortedFile file : SortedFile.takeSmallest(files, unsaved.size())) {
         folded.add(file.open(table.io(), IndexEntry.LAYOUT));
         transaction.supersede(file.location());
       }
-      List<Iterator<IndexEntry>> runs = new ArrayList<>(List.of(unsaved.iterator()));
+      List<Iterator<IndexEntry>> runs = new ArrayList<>(List.of(Arrays.asList(sorted).iterator()));
       folded.forEach(reader -> runs.add(reader.all()));
       files.add(
           SortedFile.write(

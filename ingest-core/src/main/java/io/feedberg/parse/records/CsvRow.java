@@ -48,15 +48,14 @@ record CsvRow(long number, List<String> cells, int width, @Nullable String fault
     return isFiguresAfter(BESIDE_TOTAL, "acmtv");
   }
 
-  /** The initials spare most rows the pattern. */
+  /** The first letters spare most rows the pattern. */
   private boolean isFiguresAfter(Pattern word, String initials) {
     int first = 0;
     while (first < cells.size() && cells.get(first).isEmpty()) {
       first++;
     }
     String label = cell(first);
-    return !label.isEmpty()
-        && initials.indexOf(Character.toLowerCase(label.charAt(0))) >= 0
+    return label.length() > 2 && Character.isLetter(label.charAt(1)) && Character.isLetter(label.charAt(2)) && initials.indexOf(Character.toLowerCase(label.charAt(0))) >= 0
         && word.matcher(label).matches()
         && cells.stream().skip(first + 1L).allMatch(cell -> cell.isEmpty() || isNumber(cell));
   }
