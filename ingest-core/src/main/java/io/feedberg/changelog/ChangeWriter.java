@@ -1,9 +1,5 @@
 package io.feedberg.changelog;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
-import java.util.Map;
-
 import io.feedberg.storage.RowFiles;
 import io.feedberg.storage.StrictTransaction;
 import java.io.IOException;
@@ -11,7 +7,10 @@ import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Table;
@@ -19,11 +18,13 @@ import org.apache.iceberg.data.Record;
 import org.apache.iceberg.io.DataWriter;
 import org.jspecify.annotations.Nullable;
 
-/** Writes the changes of one commit, from any thread. Each row's must come from one, in their order. */
+/**
+ * Writes the changes of one commit, from any thread. Each row's must come from one, in their order.
+ */
 public final class ChangeWriter implements Consumer<RowChange> {
   private static final long FILE_BYTES = 16L << 20;
   private static final int WAITING_INSERTS = 512;
-private static final int FILE_ROWS = 1 << 17;
+  private static final int FILE_ROWS = 1 << 17;
   private static final int ROWS_BETWEEN_SIZE_CHECKS = 32;
 
   private final Supplier<Table> changes;
@@ -33,11 +34,12 @@ private static final int FILE_ROWS = 1 << 17;
   private final int schemaId;
   private final @Nullable String undoes;
   private final List<PendingFile> files = new ArrayList<>();
-  /** So that threads seldom wait for each other. */
-private final Map<Thread, List<RowChange>> waiting = new ConcurrentHashMap<>();
 
-private @Nullable Table table;
-private Function<LoggedChange, Record> toRow = LoggedChange.ROW::toRow;
+  /** So that threads seldom wait for each other. */
+  private final Map<Thread, List<RowChange>> waiting = new ConcurrentHashMap<>();
+
+  private @Nullable Table table;
+  private Function<LoggedChange, Record> toRow = LoggedChange.ROW::toRow;
   private @Nullable DataWriter<Record> writer;
   private long first;
   private long last;
@@ -58,17 +60,23 @@ private Function<LoggedChange, Record> toRow = LoggedChange.ROW::toRow;
 
   @Override
   public void accept(RowChange change) {
-  List<RowChange> own = waiting.computeIfAbsent(Thread.currentThread(), thread -> new ArrayList<>());
-  own.add(change);
-  if (own.size() == WAITING_INSERTS || change.before() != null) { write(own); }
-}
+    List<RowChange> own =
+        waiting.computeIfAbsent(Thread.currentThread(), thread -> new ArrayList<>());
+    own.add(change);
+    if (own.size() == WAITING_INSERTS || change.before() != null) {
+      write(own);
+    }
+  }
 
-private synchronized void write(List<RowChange> batch) { batch.forEach(this::write); batch.clear(); }
+  private synchronized void write(List<RowChange> batch) {
+    batch.forEach(this::write);
+    batch.clear();
+  }
 
-private void write(RowChange change) {
+  private void write(RowChange change) {
     if (table == null) {
       table = changes.get();
-toRow = LoggedChange.ROW.toRows(table.schema().asStruct());
+      toRow = LoggedChange.ROW.toRows(table.schema().asStruct());
       files.addAll(ChangeLog.pending(entries.table(), table));
       last =
           Math.max(
@@ -84,8 +92,7 @@ toRow = LoggedChange.ROW.toRows(table.schema().asStruct());
       entries.adopt(location);
       writer = RowFiles.of(table).write(table.io().newOutputFile(location), null);
     }
-    writer.write(
-        toRow.apply(new LoggedChange(++last, change, runId, now, schemaId, undoes)));
+    writer.write(toRow.apply(new LoggedChange(++last, change, runId, now, schemaId, undoes)));
     long rows = last - first + 1;
     if (rows == FILE_ROWS
         || (rows % ROWS_BETWEEN_SIZE_CHECKS == 0 && writer.length() >= FILE_BYTES)) {
@@ -95,7 +102,7 @@ toRow = LoggedChange.ROW.toRows(table.schema().asStruct());
 
   /** Makes the entries' commit name the files. That commit must add a snapshot. */
   public synchronized void save() {
-waiting.values().forEach(this::write);
+    waiting.values().forEach(this::write);
     finishFile();
     if (table != null) {
       PendingFile.save(entries, files);

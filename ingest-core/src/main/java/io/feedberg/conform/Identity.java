@@ -39,7 +39,12 @@ final class Identity {
     }
     List<String> parts = new ArrayList<>(key.size());
     boolean isEmpty = true;
-for (String name : key) { String part = part(name, values); parts.add(part); isEmpty &= part.isEmpty(); } if (isEmpty) {
+    for (String name : key) {
+      String part = part(name, values);
+      parts.add(part);
+      isEmpty &= part.isEmpty();
+    }
+    if (isEmpty) {
       throw new BadEntry(
           key.size() == 1
               ? "the key field " + key.get(0) + " has no value"

@@ -41,9 +41,16 @@ final class NumberColumn {
    * @throws FeedException if it could be either of two numbers
    */
   @Nullable String read(String text, String position) {
-    if (decimalMark != null) { return Numerals.plain(text, decimalMark); }
-// Only a point before three digits can be between thousands.
-if (!text.startsWith(".", text.length() - 4) && text.indexOf('e') < 0 && text.indexOf('E') < 0 && Values.isNumber(text)) { return text; }
+    if (decimalMark != null) {
+      return Numerals.plain(text, decimalMark);
+    }
+    // Only a point before three digits can be between thousands.
+    if (!text.startsWith(".", text.length() - 4)
+        && text.indexOf('e') < 0
+        && text.indexOf('E') < 0
+        && Values.isNumber(text)) {
+      return text;
+    }
     String withPoint = Numerals.plain(text, '.');
     String withComma = Numerals.plain(text, ',');
     if (withPoint == null || withComma == null || withPoint.equals(withComma)) {

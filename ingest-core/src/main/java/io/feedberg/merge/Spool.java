@@ -1,16 +1,15 @@
 package io.feedberg.merge;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.nio.ByteBuffer;
-import java.util.Map;
-
-import java.nio.channels.FileChannel;
 import io.feedberg.poll.DocumentSink;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -31,13 +30,16 @@ public final class Spool implements AutoCloseable {
 
   private static final int WINDOW_BYTES = 16 << 20;
 
-private final Path folder = Path.of(System.getProperty("java.io.tmpdir"));
+  private final Path folder = Path.of(System.getProperty("java.io.tmpdir"));
   private long size;
   private final AtomicLong documents = new AtomicLong();
   private @Nullable RandomAccessFile file;
 
-/** A merge reads rows in any order and on many threads, and a system call for each would take longer than writing it. */
-private final Map<Long, ByteBuffer> mapped = new ConcurrentHashMap<>();
+  /**
+   * A merge reads rows in any order and on many threads, and a system call for each would take
+   * longer than writing it.
+   */
+  private final Map<Long, ByteBuffer> mapped = new ConcurrentHashMap<>();
 
   /** Starts on a document, and hands it on if it is accepted. */
   public DocumentSink.Staging stage(Consumer<SpooledDocument> accepted) {
@@ -63,27 +65,31 @@ private final Map<Long, ByteBuffer> mapped = new ConcurrentHashMap<>();
   }
 
   private byte[] read(long offset, int length) {
-  byte[] bytes = new byte[length];
-  for (int done = 0; done < length; ) {
-    int start = (int) ((offset + done) % WINDOW_BYTES);
-    int count = Math.min(length - done, WINDOW_BYTES - start);
-    long window = offset + done - start;
-    ByteBuffer known = mapped.get(window);
-    (known != null && known.limit() >= start + count ? known : map(window)).get(start, bytes, done, count);
-    done += count;
-  }
-  return bytes;
-}
-
-private synchronized ByteBuffer map(long window) {
-  try {
-    ByteBuffer bytes = file().getChannel().map(FileChannel.MapMode.READ_ONLY, window, Math.min(WINDOW_BYTES, size - window));
-    mapped.put(window, bytes);
+    byte[] bytes = new byte[length];
+    for (int done = 0; done < length; ) {
+      int start = (int) ((offset + done) % WINDOW_BYTES);
+      int count = Math.min(length - done, WINDOW_BYTES - start);
+      long window = offset + done - start;
+      ByteBuffer known = mapped.get(window);
+      (known != null && known.limit() >= start + count ? known : map(window))
+          .get(start, bytes, done, count);
+      done += count;
+    }
     return bytes;
-  } catch (IOException e) {
-    throw new UncheckedIOException("Cannot read from the temporary folder " + folder, e);
   }
-}
+
+  private synchronized ByteBuffer map(long window) {
+    try {
+      ByteBuffer bytes =
+          file()
+              .getChannel()
+              .map(FileChannel.MapMode.READ_ONLY, window, Math.min(WINDOW_BYTES, size - window));
+      mapped.put(window, bytes);
+      return bytes;
+    } catch (IOException e) {
+      throw new UncheckedIOException("Cannot read from the temporary folder " + folder, e);
+    }
+  }
 
   private RandomAccessFile file() throws IOException {
     if (file == null) {
@@ -99,9 +105,9 @@ private synchronized ByteBuffer map(long window) {
     try {
       if (file != null) {
         // Its mappings, which last until they are collected, must not keep its space.
-file.setLength(0);
-file.close();
-file = null;
+        file.setLength(0);
+        file.close();
+        file = null;
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -1,16 +1,15 @@
 package io.feedberg.merge;
 
-import java.util.concurrent.CompletableFuture;
-import io.feedberg.storage.Background;
-import io.feedberg.storage.Parallel;
-
 import io.feedberg.conform.Reject;
 import io.feedberg.conform.Row;
 import io.feedberg.poll.DocumentSink;
+import io.feedberg.storage.Background;
+import io.feedberg.storage.Parallel;
 import java.nio.ByteBuffer;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -78,10 +77,10 @@ public final class SpooledDocument {
   }
 
   /** A large document's rows are encoded in batches, while the next are parsed. */
-static final class Builder implements DocumentSink.Staging {
-private static final int BATCH_ROWS = 2_048;
-private static final int BATCH_CHARS = 1 << 20;
-private static final int CELL_CHARS = 48;
+  static final class Builder implements DocumentSink.Staging {
+    private static final int BATCH_ROWS = 2_048;
+    private static final int BATCH_CHARS = 1 << 20;
+    private static final int CELL_CHARS = 48;
 
     private final Spool spool;
     private final Consumer<SpooledDocument> accepted;
@@ -92,11 +91,11 @@ private static final int CELL_CHARS = 48;
     private final List<Chunk> chunks = new ArrayList<>();
     private final List<Spool.Extent> rejects = new ArrayList<>();
     private long size;
-private List<Row> waiting = new ArrayList<>();
-private long waitingChars;
-private CompletableFuture<?> encoding = CompletableFuture.completedFuture(null);
+    private List<Row> waiting = new ArrayList<>();
+    private long waitingChars;
+    private CompletableFuture<?> encoding = CompletableFuture.completedFuture(null);
 
-Builder(Spool spool, Consumer<SpooledDocument> accepted) {
+    Builder(Spool spool, Consumer<SpooledDocument> accepted) {
       this.spool = spool;
       this.accepted = accepted;
     }
@@ -104,26 +103,30 @@ Builder(Spool spool, Consumer<SpooledDocument> accepted) {
     @Override
     public void accept(Row row) {
       size++;
-waiting.add(row);
-for (int i = 0; i < row.cells().size(); i++) {
-  List<String> values = row.cells().get(i).values();
-  waitingChars += CELL_CHARS + (values.size() == 1 ? values.get(0).length() : values.stream().mapToLong(value -> CELL_CHARS + value.length()).sum());
-}
-if (waitingChars >= BATCH_CHARS || waiting.size() == BATCH_ROWS) {
-  List<Row> rows = waiting;
-  waiting = new ArrayList<>();
-  waitingChars = 0;
-  Background.await(encoding);
-  encoding = Parallel.start(() -> encode(rows));
-}
-}
+      waiting.add(row);
+      for (int i = 0; i < row.cells().size(); i++) {
+        List<String> values = row.cells().get(i).values();
+        waitingChars +=
+            CELL_CHARS
+                + (values.size() == 1
+                    ? values.get(0).length()
+                    : values.stream().mapToLong(value -> CELL_CHARS + value.length()).sum());
+      }
+      if (waitingChars >= BATCH_CHARS || waiting.size() == BATCH_ROWS) {
+        List<Row> rows = waiting;
+        waiting = new ArrayList<>();
+        waitingChars = 0;
+        Background.await(encoding);
+        encoding = Parallel.start(() -> encode(rows));
+      }
+    }
 
-private void encode(List<Row> rows) {
-  for (Row row : rows) {
-    codec.encode(row, heads, bodies);
-    flushRows(CHUNK_BYTES);
-  }
-}
+    private void encode(List<Row> rows) {
+      for (Row row : rows) {
+        codec.encode(row, heads, bodies);
+        flushRows(CHUNK_BYTES);
+      }
+    }
 
     @Override
     public void reject(Reject reject) {
@@ -131,15 +134,16 @@ private void encode(List<Row> rows) {
           .putText(reject.position())
           .putText(reject.raw())
           .putText(reject.reason())
-          .putText(reject.id()); flushRejects(CHUNK_BYTES);
+          .putText(reject.id());
+      flushRejects(CHUNK_BYTES);
     }
 
     @Override
     public void accept(DocumentSink.Accepted passed) {
       Background.await(encoding);
-encode(waiting);
-flushRows(1);
-flushRejects(1);
+      encode(waiting);
+      flushRows(1);
+      flushRejects(1);
       SourceDocument document =
           new SourceDocument(
               passed.feed(),
@@ -158,9 +162,10 @@ flushRejects(1);
       if (heads.size() + bodies.size() >= bytes) {
         chunks.add(new Chunk(drain(heads), drain(bodies)));
       }
-      }
+    }
 
-private void flushRejects(int bytes) { if (rejected.size() >= bytes) {
+    private void flushRejects(int bytes) {
+      if (rejected.size() >= bytes) {
         rejects.add(drain(rejected));
       }
     }

@@ -39,9 +39,11 @@ public final class Parallel {
   }
 
   /** For an action that waits for no other. */
-public static CompletableFuture<?> start(Runnable action) { return CompletableFuture.runAsync(action, POOL); }
+  public static CompletableFuture<?> start(Runnable action) {
+    return CompletableFuture.runAsync(action, POOL);
+  }
 
-public static void run(Runnable... actions) {
+  public static void run(Runnable... actions) {
     forEach(List.of(actions), Runnable::run);
   }
 

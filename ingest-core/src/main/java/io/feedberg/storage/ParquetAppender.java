@@ -1,32 +1,27 @@
 package io.feedberg.storage;
 
-import java.util.HashMap;
-import java.util.ArrayList;
-import java.util.stream.IntStream;
-
-import org.apache.parquet.column.ColumnDescriptor;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.apache.iceberg.Metrics;
 import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.MetricsModes;
 import org.apache.iceberg.Schema;
-import org.apache.iceberg.SchemaParser;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.data.Record;
-import org.apache.iceberg.data.parquet.GenericParquetWriter;
 import org.apache.iceberg.io.FileAppender;
 import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.parquet.ParquetSchemaUtil;
 import org.apache.iceberg.parquet.ParquetUtil;
-import org.apache.iceberg.parquet.ParquetValueWriter;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.PropertyUtil;
-import org.apache.parquet.column.ColumnWriteStore;
+import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.column.values.factory.DefaultV1ValuesWriterFactory;
 import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
@@ -35,12 +30,19 @@ import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.apache.parquet.schema.MessageType;
 import org.jspecify.annotations.Nullable;
 
-/** Writes a Parquet file of one row group. Nothing reaches storage before it is closed. A column without any value is left out, and is read as null. */
+/**
+ * Writes a Parquet file of one row group. Nothing reaches storage before it is closed. A column
+ * without any value is left out, and is read as null.
+ */
 final class ParquetAppender implements FileAppender<Record> {
 
   /** What all new files of a table share. */
   record Layout(
-      Schema schema, MessageType type, ParquetProperties properties, MetricsConfig metrics, ZstdPages codec) {
+      Schema schema,
+      MessageType type,
+      ParquetProperties properties,
+      MetricsConfig metrics,
+      ZstdPages codec) {
 
     static Layout of(Table table, Schema schema) {
       MetricsConfig metrics = MetricsConfig.forTable(table);
@@ -75,89 +77,136 @@ final class ParquetAppender implements FileAppender<Record> {
 
   private record Started(ColumnChunk chunk, ColumnChunkPageWriteStore pages) {}
 
-private final OutputFile file;
-private final Layout layout;
-private final @Nullable Started[] columns;
-private final List<Started> started = new ArrayList<>();
-private long rows;
-private long length;
-private @Nullable ParquetMetadata footer;
+  private final OutputFile file;
+  private final Layout layout;
+  private final @Nullable Started[] columns;
+  private final List<Started> started = new ArrayList<>();
+  private long rows;
+  private long length;
+  private @Nullable ParquetMetadata footer;
 
-ParquetAppender(OutputFile file, Layout layout) {
-  this.file = file;
-  this.layout = layout;
-  columns = new Started[layout.schema().columns().size()];
-  for (int position = 0; position < columns.length; position++) {
-    Types.NestedField column = layout.schema().columns().get(position);
-    if (column.isRequired() || column.initialDefault() != null) { start(position); }
-  }
-}
-
-private ColumnChunk start(int position) {
-  Types.NestedField column = layout.schema().columns().get(position);
-  MessageType type = new MessageType(layout.type().getName(), layout.type().getType(position));
-  ParquetProperties properties = layout.properties();
-  ColumnChunkPageWriteStore pages = new ColumnChunkPageWriteStore(layout.codec(), type, properties.getAllocator(), properties.getColumnIndexTruncateLength(), true);
-  ColumnDescriptor first = type.getColumns().get(0);
-  ColumnChunk chunk = PlainValues.Kind.of(column.type()) == null
-     ? new GeneralChunk(new Schema(column), type, properties, pages)
-     : new ScalarChunk(column.type(), first, properties, pages.getPageWriter(first));
-  for (long row = 0; row < rows; row++) { chunk.add(null); }
-  columns[position] = new Started(chunk, pages);
-  started.add(columns[position]);
-  return chunk;
-}
-
-@Override
-public void add(Record row) {
-  for (int position = 0; position < columns.length; position++) {
-    Object value = row.get(position);
-    Started column = columns[position];
-    if (column != null) { column.chunk.add(value); } else if (value != null) { start(position).add(value); }
-  }
-  rows++;
-}
-
-@Override
-public long length() { return footer == null ? started.stream().mapToLong(column -> column.chunk.length()).sum() : length; }
-
-/** A column that is left out has its counts, so that a filter on it prunes the file. */
-@Override
-public Metrics metrics() {
-  Metrics written = ParquetUtil.footerMetrics(Objects.requireNonNull(footer), started.stream().flatMap(column -> column.chunk.metrics()), layout.metrics());
-  Map<Integer, Long> values = new HashMap<>(written.valueCounts());
-  Map<Integer, Long> nulls = new HashMap<>(written.nullValueCounts());
-  for (int position = 0; position < columns.length; position++) {
-    Types.NestedField column = layout.schema().columns().get(position);
-    if (columns[position] == null && column.type().isPrimitiveType() && layout.metrics().columnMode(column.name()) != MetricsModes.None.get()) {
-      values.put(column.fieldId(), rows);
-      nulls.put(column.fieldId(), rows);
+  ParquetAppender(OutputFile file, Layout layout) {
+    this.file = file;
+    this.layout = layout;
+    columns = new Started[layout.schema().columns().size()];
+    for (int position = 0; position < columns.length; position++) {
+      Types.NestedField column = layout.schema().columns().get(position);
+      if (column.isRequired() || column.initialDefault() != null) {
+        start(position);
+      }
     }
   }
-  return new Metrics(rows, written.columnSizes(), values, nulls, written.nanValueCounts(), written.lowerBounds(), written.upperBounds());
-}
 
-@Override public List<Long> splitOffsets() {
+  private ColumnChunk start(int position) {
+    Types.NestedField column = layout.schema().columns().get(position);
+    MessageType type = new MessageType(layout.type().getName(), layout.type().getType(position));
+    ParquetProperties properties = layout.properties();
+    ColumnChunkPageWriteStore pages =
+        new ColumnChunkPageWriteStore(
+            layout.codec(),
+            type,
+            properties.getAllocator(),
+            properties.getColumnIndexTruncateLength(),
+            true);
+    ColumnDescriptor first = type.getColumns().get(0);
+    ColumnChunk chunk =
+        PlainValues.Kind.of(column.type()) == null
+            ? new GeneralChunk(new Schema(column), type, properties, pages)
+            : new ScalarChunk(column.type(), first, properties, pages.getPageWriter(first));
+    for (long row = 0; row < rows; row++) {
+      chunk.add(null);
+    }
+    columns[position] = new Started(chunk, pages);
+    started.add(columns[position]);
+    return chunk;
+  }
+
+  @Override
+  public void add(Record row) {
+    for (int position = 0; position < columns.length; position++) {
+      Object value = row.get(position);
+      Started column = columns[position];
+      if (column != null) {
+        column.chunk.add(value);
+      } else if (value != null) {
+        start(position).add(value);
+      }
+    }
+    rows++;
+  }
+
+  @Override
+  public long length() {
+    return footer == null
+        ? started.stream().mapToLong(column -> column.chunk.length()).sum()
+        : length;
+  }
+
+  /** A column that is left out has its counts, so that a filter on it prunes the file. */
+  @Override
+  public Metrics metrics() {
+    Metrics written =
+        ParquetUtil.footerMetrics(
+            Objects.requireNonNull(footer),
+            started.stream().flatMap(column -> column.chunk.metrics()),
+            layout.metrics());
+    Map<Integer, Long> values = new HashMap<>(written.valueCounts());
+    Map<Integer, Long> nulls = new HashMap<>(written.nullValueCounts());
+    for (int position = 0; position < columns.length; position++) {
+      Types.NestedField column = layout.schema().columns().get(position);
+      if (columns[position] == null
+          && column.type().isPrimitiveType()
+          && layout.metrics().columnMode(column.name()) != MetricsModes.None.get()) {
+        values.put(column.fieldId(), rows);
+        nulls.put(column.fieldId(), rows);
+      }
+    }
+    return new Metrics(
+        rows,
+        written.columnSizes(),
+        values,
+        nulls,
+        written.nanValueCounts(),
+        written.lowerBounds(),
+        written.upperBounds());
+  }
+
+  @Override
+  public List<Long> splitOffsets() {
     return ParquetUtil.getSplitOffsets(Objects.requireNonNull(footer));
   }
 
   @Override
   public void close() {
     ParquetStreams.Output output = new ParquetStreams.Output(file);
-    if (started.isEmpty()) { start(0); }
-int[] written = IntStream.range(0, columns.length).filter(position -> columns[position] != null).toArray();
-MessageType type = new MessageType(layout.type().getName(), IntStream.of(written).mapToObj(layout.type()::getType).toList());
-try (ParquetFileWriter writer = new ParquetFileWriter(output, type, ParquetFileWriter.Mode.OVERWRITE, Long.MAX_VALUE, 0, null, layout.properties())) {
-writer.start();
-writer.startBlock(rows);
-for (int position : written) {
-  Started column = Objects.requireNonNull(columns[position]);
-  column.chunk.finish();
-  column.pages.flushToFileWriter(writer);
-  column.pages.close();
-}
-writer.endBlock();
-writer.end(Map.of());
+    if (started.isEmpty()) {
+      start(0);
+    }
+    int[] written =
+        IntStream.range(0, columns.length).filter(position -> columns[position] != null).toArray();
+    MessageType type =
+        new MessageType(
+            layout.type().getName(),
+            IntStream.of(written).mapToObj(layout.type()::getType).toList());
+    try (ParquetFileWriter writer =
+        new ParquetFileWriter(
+            output,
+            type,
+            ParquetFileWriter.Mode.OVERWRITE,
+            Long.MAX_VALUE,
+            0,
+            null,
+            layout.properties())) {
+      writer.start();
+      writer.startBlock(rows);
+      for (int position : written) {
+        Started column = Objects.requireNonNull(columns[position]);
+        column.chunk.finish();
+        column.pages.flushToFileWriter(writer);
+        column.pages.close();
+      }
+      writer.endBlock();
+      writer.end(Map.of());
       footer = writer.getFooter();
       length = output.length();
     } catch (IOException e) {

@@ -1,28 +1,31 @@
 package io.feedberg.storage;
 
-import java.math.BigDecimal;
-import org.jspecify.annotations.Nullable;
-import java.time.OffsetDateTime;
-import java.nio.ByteBuffer;
-import java.time.ZoneOffset;
-import java.util.Objects;
-import java.time.LocalDate;
-import org.apache.iceberg.types.Types;
-import java.util.Arrays;
-import java.time.LocalDateTime;
-import org.apache.iceberg.types.Type;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.util.Arrays;
+import java.util.Objects;
 import org.apache.avro.util.Utf8;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.io.api.Binary;
+import org.jspecify.annotations.Nullable;
+
 /** Texts, or numbers of four or eight bytes, in Parquet's plain encoding. */
 final class PlainValues {
   /** How a column's values are stored. */
   enum Kind {
-    TEXT, INT32, INT64;
+    TEXT,
+    INT32,
+    INT64;
 
     /** Null for a type that is none of them. */
     static @Nullable Kind of(Type type) {
@@ -51,7 +54,9 @@ final class PlainValues {
   /** One of Iceberg's generic values as it is stored: a text's bytes, or a number. */
   Object stored(Object value) {
     if (kind == Kind.TEXT) {
-      return value instanceof Utf8 text ? Arrays.copyOf(text.getBytes(), text.getByteLength()) : value.toString().getBytes(UTF_8);
+      return value instanceof Utf8 text
+          ? Arrays.copyOf(text.getBytes(), text.getByteLength())
+          : value.toString().getBytes(UTF_8);
     } else if (value instanceof OffsetDateTime time) {
       return Math.multiplyExact(time.toEpochSecond(), 1_000_000) + time.getNano() / 1_000;
     } else if (value instanceof LocalDateTime time) {
@@ -71,7 +76,10 @@ final class PlainValues {
   void add(Object stored) {
     int needed = Long.BYTES + (stored instanceof byte[] text ? text.length : 0);
     if (buffer.remaining() < needed) {
-      buffer = ByteBuffer.allocate(Math.max(2 * buffer.capacity(), size() + needed)).order(ByteOrder.LITTLE_ENDIAN).put(buffer.flip());
+      buffer =
+          ByteBuffer.allocate(Math.max(2 * buffer.capacity(), size() + needed))
+              .order(ByteOrder.LITTLE_ENDIAN)
+              .put(buffer.flip());
     }
     if (stored instanceof byte[] text) {
       buffer.putInt(text.length).put(text);
@@ -92,7 +100,9 @@ final class PlainValues {
     }
   }
 
-  int size() { return buffer.position(); }
+  int size() {
+    return buffer.position();
+  }
 
   /** Empties it. The bytes are valid until the next value is added. */
   BytesInput take() {

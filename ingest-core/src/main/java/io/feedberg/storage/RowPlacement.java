@@ -40,7 +40,7 @@ public final class RowPlacement {
 
   /** Compares {@linkplain #sortKey sort keys}. */
   public static Comparator<StructLike> order(Table table) {
-    Comparator<StructLike> order = (a, b) -> 0;
+    Comparator<StructLike> order = Comparator.comparingInt(StructLike::size);
     List<SortField> fields = table.sortOrder().fields();
     for (int i = 0; i < fields.size(); i++) {
       int position = i;

@@ -1,6 +1,7 @@
 package io.feedberg.storage;
 
-import java.util.stream.Stream;
+import java.util.Objects;
+import java.util.EnumMap;
 
 import java.time.Instant;
 import java.time.OffsetDateTime;
@@ -14,6 +15,7 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.data.Record;
@@ -86,10 +88,11 @@ public final class RowType<T> {
 
   /** A constant as its name in lower case. */
   public static <E extends Enum<E>> Codec<E> word(Class<E> type) {
-String[] words = Stream.of(type.getEnumConstants()).map(constant -> constant.name().toLowerCase(Locale.ROOT)).toArray(String[]::new);
+    Map<E, String> words = new EnumMap<>(type);
+Stream.of(type.getEnumConstants()).forEach(constant -> words.put(constant, constant.name().toLowerCase(Locale.ROOT)));
     return new Codec<>(
         ids -> Types.StringType.get(),
-        (stored, constant) -> words[constant.ordinal()],
+        (stored, constant) -> Objects.requireNonNull(words.get(constant)),
         stored -> Enum.valueOf(type, stored.toString().toUpperCase(Locale.ROOT)),
         null);
   }
@@ -128,23 +131,27 @@ String[] words = Stream.of(type.getEnumConstants()).map(constant -> constant.nam
   }
 
   /** A row of that type, which has at least these columns. */
-  public Record toRow(Types.StructType type, T value) { return toRows(type).apply(value); }
+  public Record toRow(Types.StructType type, T value) {
+    return toRows(type).apply(value);
+  }
 
-/** The same for many values. */
-public Function<T, Record> toRows(Types.StructType type) {
-  Record blank = GenericRecord.create(type);
-  List<Member<T, ?>> inOrder = new ArrayList<>();
-  type.fields().forEach(column -> inOrder.add(members.get(column.name())));
-  Type[] types = type.fields().stream().map(Types.NestedField::type).toArray(Type[]::new);
-  return value -> {
-    Record row = blank.copy();
-    for (int position = 0; position < types.length; position++) {
-      Member<T, ?> member = inOrder.get(position);
-      if (member != null) { row.set(position, member.write(value, types[position])); }
-    }
-    return row;
-  };
-}
+  /** The same for many values. */
+  public Function<T, Record> toRows(Types.StructType type) {
+    Record blank = GenericRecord.create(type);
+    List<Member<T, ?>> inOrder = new ArrayList<>();
+    type.fields().forEach(column -> inOrder.add(members.get(column.name())));
+    Type[] types = type.fields().stream().map(Types.NestedField::type).toArray(Type[]::new);
+    return value -> {
+      Record row = blank.copy();
+      for (int position = 0; position < types.length; position++) {
+        Member<T, ?> member = inOrder.get(position);
+        if (member != null) {
+          row.set(position, member.write(value, types[position]));
+        }
+      }
+      return row;
+    };
+  }
 
   public Record toRow(T value) {
     return toRow(struct(new AtomicInteger()), value);

@@ -1,16 +1,14 @@
 package io.feedberg.storage;
 
-import java.util.HashMap;
-import org.jspecify.annotations.Nullable;
-import java.util.ArrayList;
-import java.io.UncheckedIOException;
-import java.util.Map;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
-import org.apache.iceberg.types.Type;
-
 import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.iceberg.types.Type;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.bytes.BytesUtils;
 import org.apache.parquet.bytes.HeapByteBufferAllocator;
@@ -22,8 +20,11 @@ import org.apache.parquet.column.page.PageWriter;
 import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.column.values.ValuesWriter;
 import org.apache.parquet.column.values.rle.RunLengthBitPackingHybridEncoder;
+import org.jspecify.annotations.Nullable;
+
 /**
- * A column of texts, integers, decimals or times. Parquet's own writer encodes, hashes and compares every value. This one does that once for a value that repeats, as most of a row's do.
+ * A column of texts, integers, decimals or times. Parquet's own writer encodes, hashes and compares
+ * every value. This one does that once for a value that repeats, as most of a row's do.
  */
 final class ScalarChunk implements ColumnChunk {
   private static final int PAGE_ROWS = ParquetProperties.DEFAULT_PAGE_ROW_COUNT_LIMIT;
@@ -70,7 +71,9 @@ final class ScalarChunk implements ColumnChunk {
   }
 
   private Statistics<?> newBounds() {
-    return hasBounds ? Statistics.createStats(column.getPrimitiveType()) : Statistics.noopStats(column.getPrimitiveType());
+    return hasBounds
+        ? Statistics.createStats(column.getPrimitiveType())
+        : Statistics.noopStats(column.getPrimitiveType());
   }
 
   @Override
@@ -82,7 +85,8 @@ final class ScalarChunk implements ColumnChunk {
       addPlain(plain.stored(value));
       pageValues++;
     } else if (column.getMaxDefinitionLevel() == 0) {
-      throw new IllegalArgumentException("the required column " + column.getPath()[0] + " has no value");
+      throw new IllegalArgumentException(
+          "the required column " + column.getPath()[0] + " has no value");
     }
     if (++pageRows == PAGE_ROWS || plain.size() >= PAGE_BYTES) {
       writePage();
@@ -106,13 +110,16 @@ final class ScalarChunk implements ColumnChunk {
     }
     pageIds[pageValues++] = lastId;
     values++;
-    if ((values == FIRST_LOOK && dictionary.size() == FIRST_LOOK) || dictionaryBytes > PAGE_BYTES
+    if ((values == FIRST_LOOK && dictionary.size() == FIRST_LOOK)
+        || dictionaryBytes > PAGE_BYTES
         || (values % VALUES_BETWEEN_LOOKS == 0 && !dictionaryPays())) {
       giveUpDictionary();
     }
   }
 
-  private boolean dictionaryPays() { return dictionary.size() <= values * 3 / 4; }
+  private boolean dictionaryPays() {
+    return dictionary.size() <= values * 3 / 4;
+  }
 
   /** The pages that are written keep their part of it. */
   private void giveUpDictionary() {
@@ -132,9 +139,19 @@ final class ScalarChunk implements ColumnChunk {
   private void writePage() {
     boolean hasIds = usesDictionary && pageValues > 0;
     try {
-      BytesInput bytes = BytesInput.concat(definitions.getBytes(), hasIds ? encodeIds() : plain.take());
+      BytesInput bytes =
+          BytesInput.concat(definitions.getBytes(), hasIds ? encodeIds() : plain.take());
       bounds.incrementNumNulls(pageRows - pageValues);
-      pages.writePage(bytes, pageRows, pageRows, bounds, null, null, repetitions, definitions.getEncoding(), hasIds ? DICTIONARY : Encoding.PLAIN);
+      pages.writePage(
+          bytes,
+          pageRows,
+          pageRows,
+          bounds,
+          null,
+          null,
+          repetitions,
+          definitions.getEncoding(),
+          hasIds ? DICTIONARY : Encoding.PLAIN);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -147,23 +164,33 @@ final class ScalarChunk implements ColumnChunk {
   private BytesInput encodeIds() throws IOException {
     dictionaryInUse = dictionary.size();
     int width = BytesUtils.getWidthFromMaxInt(dictionaryInUse - 1);
-    RunLengthBitPackingHybridEncoder encoder = new RunLengthBitPackingHybridEncoder(width, 64, PAGE_BYTES, HeapByteBufferAllocator.getInstance());
+    RunLengthBitPackingHybridEncoder encoder =
+        new RunLengthBitPackingHybridEncoder(
+            width, 64, PAGE_BYTES, HeapByteBufferAllocator.getInstance());
     BitSet seen = new BitSet(dictionaryInUse);
     for (int i = 0; i < pageValues; i++) {
       encoder.writeInt(pageIds[i]);
-      if (i == 0 || pageIds[i] != pageIds[i - 1]) { seen.set(pageIds[i]); }
+      if (i == 0 || pageIds[i] != pageIds[i - 1]) {
+        seen.set(pageIds[i]);
+      }
     }
     seen.stream().forEach(id -> plain.widen(bounds, dictionary.get(id)));
     return BytesInput.concat(BytesInput.from(new byte[] {(byte) width}), encoder.toBytes());
   }
 
   @Override
-  public long length() { return pages.getMemSize() + plain.size() + (usesDictionary ? dictionaryBytes + pageValues : 0); }
+  public long length() {
+    return pages.getMemSize() + plain.size() + (usesDictionary ? dictionaryBytes + pageValues : 0);
+  }
 
   @Override
   public void finish() throws IOException {
-    if (usesDictionary && !dictionaryPays()) { giveUpDictionary(); }
-    if (pageRows > 0) { writePage(); }
+    if (usesDictionary && !dictionaryPays()) {
+      giveUpDictionary();
+    }
+    if (pageRows > 0) {
+      writePage();
+    }
     if (dictionaryInUse > 0) {
       dictionary.forEach(plain::add);
       pages.writeDictionaryPage(new DictionaryPage(plain.take(), dictionaryInUse, DICTIONARY));

@@ -1,13 +1,14 @@
 package io.feedberg.run;
 
-import java.util.stream.IntStream;
-import java.time.Clock;
-import org.junit.jupiter.api.Test;
-import java.util.Set;
-import io.feedberg.storage.LocalFileIO;
-import java.util.Map;
-import io.feedberg.admin.Erase;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.feedberg.admin.Erase;
+import io.feedberg.storage.LocalFileIO;
+import java.time.Clock;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 class LocalMergeOnReadTest extends MergeOnReadBehaviour {
 
@@ -23,7 +24,12 @@ class LocalMergeOnReadTest extends MergeOnReadBehaviour {
 
   @Test
   void icebergsOwnReaderAndWriterHideTheSameRows() {
-    bench.tables().entries().updateProperties().set("write.parquet.compression-codec", "gzip").commit();
+    bench
+        .tables()
+        .entries()
+        .updateProperties()
+        .set("write.parquet.compression-codec", "gzip")
+        .commit();
     load(1, IntStream.range(0, 3_000), "a");
     load(2, IntStream.of(1), "b");
     load(3, IntStream.of(2), "c");

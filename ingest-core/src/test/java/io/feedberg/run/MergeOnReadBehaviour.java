@@ -1,33 +1,41 @@
 package io.feedberg.run;
 
-import java.util.stream.Collectors;
-import io.feedberg.storage.Scans;
-import java.util.stream.IntStream;
-import java.time.Clock;
-import org.junit.jupiter.api.Test;
-import java.util.Map;
-import io.feedberg.admin.Undo;
-import java.util.List;
-import org.apache.iceberg.expressions.Expressions;
-import io.feedberg.maintenance.TableMaintenance;
-import java.time.Instant;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.feedberg.admin.Undo;
+import io.feedberg.maintenance.TableMaintenance;
+import io.feedberg.storage.Scans;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.expressions.Expressions;
+import org.junit.jupiter.api.Test;
+
 /** Few edits of a large file. */
 public abstract class MergeOnReadBehaviour extends DropsTest {
 
   protected void load(int day, IntStream keys, String price) {
-    drop("2026-03-0" + day + ".csv", "sku,price", keys.mapToObj(key -> "k" + key + "," + price).collect(Collectors.joining("\n")));
+    drop(
+        "2026-03-0" + day + ".csv",
+        "sku,price",
+        keys.mapToObj(key -> "k" + key + "," + price).collect(Collectors.joining("\n")));
     poll();
   }
 
   protected Map<Object, Long> rowsByPrice() {
-    return bench.rows().stream().collect(Collectors.groupingBy(row -> row.getField("price"), Collectors.counting()));
+    return bench.rows().stream()
+        .collect(Collectors.groupingBy(row -> row.getField("price"), Collectors.counting()));
   }
 
   protected List<Long> hiddenRowsByDeleteFile() {
-    return Scans.files(bench.table(), Expressions.alwaysTrue()).stream().flatMap(file -> file.deletes().stream()).map(DeleteFile::recordCount).toList();
+    return Scans.files(bench.table(), Expressions.alwaysTrue()).stream()
+        .flatMap(file -> file.deletes().stream())
+        .map(DeleteFile::recordCount)
+        .toList();
   }
 
   @Test
@@ -66,7 +74,7 @@ public abstract class MergeOnReadBehaviour extends DropsTest {
     assertThat(rowsByPrice()).isEqualTo(Map.of("a", 2_995L));
 
     List<RunRecord> runs = bench.runs();
-    new Undo(bench.tables(), Clock.systemUTC(), runs.get(runs.size() - 1), null).commit();
+    new Undo(bench.tables(), Clock.systemUTC(), runs.get(runs.size() - 1), null, name -> stock.build()).commit();
 
     assertThat(rowsByPrice()).isEqualTo(Map.of("a", 3_000L));
     bench.checkChangeLog();

@@ -1,7 +1,7 @@
 package io.feedberg.spark;
 
-import io.feedberg.run.MergeOnReadBehaviour;
 import io.feedberg.run.Engine;
+import io.feedberg.run.MergeOnReadBehaviour;
 
 class SparkMergeOnReadTest extends MergeOnReadBehaviour {
   @Override

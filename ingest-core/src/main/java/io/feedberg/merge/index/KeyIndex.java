@@ -11,13 +11,11 @@ import io.feedberg.storage.StrictTransaction;
 import io.feedberg.table.Columns;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Table;
@@ -107,19 +105,23 @@ public final class KeyIndex {
         + file.deletes().stream().map(ContentFile::location).sorted().toList();
   }
 
-  public void add(StoredRow row) { put(row, 1); }
+  public void add(StoredRow row) {
+    put(row, 1);
+  }
 
-public void remove(StoredRow row) { put(row, -1); }
+  public void remove(StoredRow row) {
+    put(row, -1);
+  }
 
-private void put(StoredRow row, int count) {
-  List<IndexEntry> entries = new ArrayList<>(1);
-  IndexEntry.of(row, count, entries::add);
-  put(row.feed(), count, entries);
-}
+  private void put(StoredRow row, int count) {
+    List<IndexEntry> entries = new ArrayList<>(1);
+    IndexEntry.of(row, count, entries::add);
+    put(row.feed(), count, entries);
+  }
 
-private synchronized void put(String feed, int count, List<IndexEntry> entries) {
-tallies.merge(feed, count, Integer::sum);
-entries.forEach(unsaved::add);
+  private synchronized void put(String feed, int count, List<IndexEntry> entries) {
+    tallies.merge(feed, count, Integer::sum);
+    entries.forEach(unsaved::add);
     if (unsaved.size() >= ENTRIES_IN_MEMORY && keeping == Keeping.ON_STORAGE) {
       flush();
     }
@@ -171,7 +173,7 @@ entries.forEach(unsaved::add);
 
   private void flush() {
     IndexEntry[] sorted = unsaved.toArray(IndexEntry[]::new);
-Arrays.parallelSort(sorted);
+    Arrays.parallelSort(sorted);
     List<SortedFile.Reader<IndexEntry>> folded = new ArrayList<>();
     try {
       for (SortedFile file : SortedFile.takeSmallest(files, unsaved.size())) {

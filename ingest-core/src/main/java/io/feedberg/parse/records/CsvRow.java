@@ -55,7 +55,10 @@ record CsvRow(long number, List<String> cells, int width, @Nullable String fault
       first++;
     }
     String label = cell(first);
-    return label.length() > 2 && Character.isLetter(label.charAt(1)) && Character.isLetter(label.charAt(2)) && initials.indexOf(Character.toLowerCase(label.charAt(0))) >= 0
+    return label.length() > 2
+        && Character.isLetter(label.charAt(1))
+        && Character.isLetter(label.charAt(2))
+        && initials.indexOf(Character.toLowerCase(label.charAt(0))) >= 0
         && word.matcher(label).matches()
         && cells.stream().skip(first + 1L).allMatch(cell -> cell.isEmpty() || isNumber(cell));
   }
