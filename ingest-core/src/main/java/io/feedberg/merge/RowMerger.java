@@ -88,7 +88,9 @@ public final class RowMerger {
       Version version = step.version();
       Record wanted = version.isDeletion() ? null : filler.fill(version, row);
       boolean isAsWanted =
-          (row == null || wanted == null) ? (row == null && wanted == null) : !version.document().hasPosts() && !isEdit(row, wanted, version);
+          (row == null || wanted == null)
+              ? (row == null && wanted == null)
+              : !version.document().hasPosts() && !isEdit(row, wanted, version);
       boolean isOutranked = !step.kept().isEmpty();
       // A row that a higher rank stated, and that is gone, was deleted after this version.
       Record next = !isOutranked ? wanted : row == null ? null : keeping(step.kept(), row, wanted);

@@ -1,17 +1,16 @@
 package io.feedberg.storage;
 
-import java.util.Objects;
-import java.util.EnumMap;
-
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -89,7 +88,8 @@ public final class RowType<T> {
   /** A constant as its name in lower case. */
   public static <E extends Enum<E>> Codec<E> word(Class<E> type) {
     Map<E, String> words = new EnumMap<>(type);
-Stream.of(type.getEnumConstants()).forEach(constant -> words.put(constant, constant.name().toLowerCase(Locale.ROOT)));
+    Stream.of(type.getEnumConstants())
+        .forEach(constant -> words.put(constant, constant.name().toLowerCase(Locale.ROOT)));
     return new Codec<>(
         ids -> Types.StringType.get(),
         (stored, constant) -> Objects.requireNonNull(words.get(constant)),

@@ -74,7 +74,13 @@ public abstract class MergeOnReadBehaviour extends DropsTest {
     assertThat(rowsByPrice()).isEqualTo(Map.of("a", 2_995L));
 
     List<RunRecord> runs = bench.runs();
-    new Undo(bench.tables(), Clock.systemUTC(), runs.get(runs.size() - 1), null, name -> stock.build()).commit();
+    new Undo(
+            bench.tables(),
+            Clock.systemUTC(),
+            runs.get(runs.size() - 1),
+            null,
+            name -> stock.build())
+        .commit();
 
     assertThat(rowsByPrice()).isEqualTo(Map.of("a", 3_000L));
     bench.checkChangeLog();
