@@ -242,7 +242,7 @@ public final class ChangeReader {
                 row -> {
                   RowKey key = RowKey.of(row, columns);
                   if (keys.contains(key)) {
-                    found.put(key, RowFiles.trimmed(row, entries.schema()));
+                    found.put(key, row);
                   }
                 }));
     return found;

@@ -3,7 +3,6 @@ package io.feedberg.merge;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.feedberg.config.Names;
-import io.feedberg.storage.RowFiles;
 import io.feedberg.table.Column;
 import io.feedberg.table.ColumnMapping;
 import io.feedberg.table.Columns;
@@ -78,10 +77,7 @@ public final class RowMerger {
 
   /** Takes the whole stored row, or null for a new one. */
   public Outcome merge(Change change, @Nullable Record stored) {
-    Record row =
-        stored == null || stored.size() == columns.schema().columns().size()
-            ? stored
-            : RowFiles.trimmed(stored, columns.schema());
+    Record row = stored;
     List<Effect> effects = new ArrayList<>(change.steps().size());
     Counts others = Counts.NONE;
     for (Change.Step step : change.steps()) {

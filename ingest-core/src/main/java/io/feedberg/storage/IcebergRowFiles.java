@@ -2,9 +2,13 @@ package io.feedberg.storage;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.List;
+import java.util.function.ObjIntConsumer;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
@@ -13,6 +17,7 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.data.BaseDeleteLoader;
 import org.apache.iceberg.data.GenericDeleteFilter;
+import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.data.IdentityPartitionConverters;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.formats.FormatModelRegistry;
@@ -21,6 +26,7 @@ import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.DataWriter;
 import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.mapping.NameMappingParser;
+import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.PartitionUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +44,34 @@ final class IcebergRowFiles implements RowFiles {
 
   @Override
   public CloseableIterable<Record> read(FileScanTask file, Schema projection) {
+    CloseableIterable<Record> rows = readAtLeast(file, projection);
+    return file.deletes().isEmpty()
+        ? rows
+        : CloseableIterable.transform(rows, row -> trimmed(row, projection));
+  }
+
+  @Override
+  public void forEachWithPosition(
+      FileScanTask file, Schema projection, ObjIntConsumer<Record> action) {
+    List<Types.NestedField> columns = new ArrayList<>(projection.columns());
+    int last = columns.size();
+    columns.add(MetadataColumns.ROW_POSITION);
+    RowFiles.drain(
+        file,
+        readAtLeast(file, new Schema(columns)),
+        row -> action.accept(trimmed(row, projection), Math.toIntExact(row.get(last, Long.class))));
+  }
+
+  private static Record trimmed(Record row, Schema projection) {
+    Record copy = GenericRecord.create(projection);
+    for (int position = 0; position < copy.size(); position++) {
+      copy.set(position, row.get(position));
+    }
+    return copy;
+  }
+
+  /** Delete files may add columns after the projection's. */
+  private CloseableIterable<Record> readAtLeast(FileScanTask file, Schema projection) {
     GenericDeleteFilter deletes =
         new GenericDeleteFilter(table.io(), file, table.schema(), projection);
     ReadBuilder<Record, Object> reader =

@@ -2,22 +2,17 @@ package io.feedberg.storage;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.ObjIntConsumer;
 import org.apache.iceberg.FileScanTask;
-import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.DataWriter;
 import org.apache.iceberg.io.OutputFile;
-import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and writes one table's data files as generic records. */
@@ -28,10 +23,7 @@ public interface RowFiles {
     return IcebergRowFiles.PARQUET_IS_RELOCATED ? general : new DirectRowFiles(table, general);
   }
 
-  /**
-   * The file's live rows, always in the same order. Their first columns are the projection's, and
-   * delete files may add more.
-   */
+  /** The file's live rows, always in the same order. */
   CloseableIterable<Record> read(FileScanTask file, Schema projection);
 
   DataWriter<Record> write(OutputFile file, @Nullable StructLike partition);
@@ -48,16 +40,7 @@ public interface RowFiles {
   }
 
   /** The same, with each row's position in the file. */
-  default void forEachWithPosition(
-      FileScanTask file, Schema projection, ObjIntConsumer<Record> action) {
-    List<Types.NestedField> columns = new ArrayList<>(projection.columns());
-    int last = columns.size();
-    columns.add(MetadataColumns.ROW_POSITION);
-    forEach(
-        file,
-        new Schema(columns),
-        row -> action.accept(row, Math.toIntExact(row.get(last, Long.class))));
-  }
+  void forEachWithPosition(FileScanTask file, Schema projection, ObjIntConsumer<Record> action);
 
   /** The same for some live rows. */
   default void forEachAt(
@@ -96,15 +79,6 @@ public interface RowFiles {
     } catch (IOException e) {
       throw new UncheckedIOException("Cannot read " + file.file().location(), e);
     }
-  }
-
-  /** The row without any column that delete files have added to it. */
-  static Record trimmed(Record row, Schema projection) {
-    Record copy = GenericRecord.create(projection);
-    for (int position = 0; position < copy.size(); position++) {
-      copy.set(position, row.get(position));
-    }
-    return copy;
   }
 
   /** About how much memory a row takes. */

@@ -67,10 +67,7 @@ public final class FeedRows {
                         row -> {
                           if (keys.test(RowKey.of(row, columns))) {
                             changed.incrementAndGet();
-                            Optional.ofNullable(
-                                    change.apply(
-                                        RowFiles.trimmed(RowFiles.decode(row), table.schema())))
-                                .ifPresent(rows);
+                            Optional.ofNullable(change.apply(RowFiles.decode(row))).ifPresent(rows);
                           } else {
                             rows.accept(row);
                           }

@@ -10,13 +10,11 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.apache.iceberg.io.FileIO;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Sorts one feed's entries with the key index. Most are plainly stored already or plainly new. For
@@ -49,7 +47,7 @@ public final class IndexProbe {
     return keys.build();
   }
 
-  IndexProbe(IncomingEntries incoming, Map<Long, List<IndexEntry>> entries) {
+  IndexProbe(IncomingEntries incoming, FoundEntries entries) {
     this.incoming = incoming;
     feed = Digest.of(incoming.feed());
     if (entries.isEmpty()) {
@@ -62,9 +60,9 @@ public final class IndexProbe {
         .forEach(
             (id, versions) -> {
               long key = IndexEntry.familyKey(feed, RowIdentity.family(id));
-              if (!areStored(versions, entries.get(key))) {
+              if (!areStored(versions, entries.under(key))) {
                 keyed.add(versions);
-                for (IndexEntry entry : entries.getOrDefault(key, List.of())) {
+                for (IndexEntry entry : entries.under(key)) {
                   wantedIds.add(id);
                   days.add(entry.day());
                 }
@@ -75,7 +73,7 @@ public final class IndexProbe {
         .forEach(
             (family, posts) -> {
               long key = IndexEntry.familyKey(feed, family);
-              if (!areStored(posts, entries.get(key))) {
+              if (!areStored(posts, entries.under(key))) {
                 families.add(posts);
                 want(key, entries);
                 posts.forEach(
@@ -93,8 +91,8 @@ public final class IndexProbe {
         : LongStream.of(look, IndexEntry.key(feed, post.apartFromQuery()));
   }
 
-  private boolean areStored(List<Version> versions, @Nullable List<IndexEntry> entries) {
-    if (entries == null || !incoming.rules().trustsHashes()) {
+  private boolean areStored(List<Version> versions, List<IndexEntry> entries) {
+    if (entries.isEmpty() || !incoming.rules().trustsHashes()) {
       return false;
     }
     Set<Long> hashes =
@@ -109,8 +107,8 @@ public final class IndexProbe {
     return true;
   }
 
-  private void want(long key, Map<Long, List<IndexEntry>> entries) {
-    for (IndexEntry entry : entries.getOrDefault(key, List.of())) {
+  private void want(long key, FoundEntries entries) {
+    for (IndexEntry entry : entries.under(key)) {
       wantedKeys.add(key);
       days.add(entry.day());
     }

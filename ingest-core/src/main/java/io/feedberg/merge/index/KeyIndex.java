@@ -129,15 +129,15 @@ public final class KeyIndex {
 
   /** Sorts these feeds' entries into the plainly stored and the doubtful. */
   public List<IndexProbe> probe(List<IncomingEntries> feeds) {
-    Map<Long, List<IndexEntry>> found =
+    FoundEntries found =
         files.isEmpty() && unsaved.isEmpty()
-            ? Map.of()
+            ? FoundEntries.NONE
             : find(feeds.stream().flatMapToLong(IndexProbe::keys).toArray());
     return feeds.stream().map(feed -> new IndexProbe(feed, found)).toList();
   }
 
   /** The entries under these keys, by key. */
-  private Map<Long, List<IndexEntry>> find(long[] keys) {
+  private FoundEntries find(long[] keys) {
     Arrays.sort(keys);
     List<Iterator<IndexEntry>> runs = new ArrayList<>();
     runs.add(
@@ -150,10 +150,9 @@ public final class KeyIndex {
         runs.add(reader.find(keys));
       }
     }
-    Map<Long, List<IndexEntry>> found = new HashMap<>();
-    IndexEntry.sum(
-        runs, entry -> found.computeIfAbsent(entry.key(), key -> new ArrayList<>(1)).add(entry));
-    return found;
+    List<IndexEntry> found = new ArrayList<>();
+    IndexEntry.sum(runs, found::add);
+    return new FoundEntries(found);
   }
 
   /** Writes what is still in memory. It does not touch the transaction's metadata. */
@@ -208,12 +207,12 @@ public final class KeyIndex {
       return rows;
     }
     try {
-      Map<Long, List<IndexEntry>> found =
+      FoundEntries found =
           current(new StrictTransaction(table), Keeping.IN_MEMORY)
               .find(feeds.stream().mapToLong(feed -> IndexEntry.tally(feed, 0).key()).toArray());
       for (String feed : feeds) {
         found
-            .getOrDefault(IndexEntry.tally(feed, 0).key(), List.of())
+            .under(IndexEntry.tally(feed, 0).key())
             .forEach(entry -> rows.put(feed, (long) entry.count()));
       }
     } catch (SortedFile.Unreadable e) {
