@@ -1,5 +1,7 @@
 package io.feedberg.run;
 
+import io.feedberg.admin.copy.Copy;
+
 import io.feedberg.catalog.CatalogLoader;
 import io.feedberg.changelog.ChangeLog;
 import io.feedberg.merge.Batch;

@@ -98,8 +98,7 @@ record RowCopy(Table source, Table target, Consumer<Record> adapt) {
   }
 
   private static void read(Table table, FileScanTask file, Consumer<Record> action) {
-    RowFiles.of(table)
-        .forEach(file, table.schema(), row -> action.accept(RowFiles.trimmed(row, table.schema())));
+    RowFiles.of(table).forEach(file, table.schema(), action);
   }
 
   private static Map<String, String> summary(Table table) {
