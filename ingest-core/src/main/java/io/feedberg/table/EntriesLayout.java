@@ -186,6 +186,12 @@ public final class EntriesLayout {
   }
 
   static void check(Table table) {
+    if ("unfinished-copy".equals(table.properties().get(FORMAT))) {
+      throw new TableException(
+          "cannot use the table "
+              + IngestTables.nameOf(table)
+              + ": it is an unfinished copy; run `feedberg copy` again to complete it");
+    }
     String fault = fault(table);
     if (fault != null) {
       throw unusable(table, fault);
