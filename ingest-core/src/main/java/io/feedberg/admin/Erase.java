@@ -13,10 +13,10 @@ import io.feedberg.run.RunRecord;
 import io.feedberg.runlog.RejectTable;
 import io.feedberg.runlog.RunLog;
 import io.feedberg.state.CacheEpoch;
-import io.feedberg.storage.CopyOnWriteWriter;
 import io.feedberg.storage.Parallel;
 import io.feedberg.storage.RowJson;
 import io.feedberg.storage.Scans;
+import io.feedberg.storage.SnapshotWriter;
 import io.feedberg.storage.Snapshots;
 import io.feedberg.storage.StrictTransaction;
 import io.feedberg.table.Columns;
@@ -174,7 +174,7 @@ public final class Erase {
     Table table = transaction.table();
     StoredRow.Projection keys = StoredRow.ofWholeRows(new Columns(table));
     Queue<RowIdentity> erased = new ConcurrentLinkedQueue<>();
-    CopyOnWriteWriter writer = new CopyOnWriteWriter(transaction);
+    SnapshotWriter writer = new SnapshotWriter(transaction);
     FeedRows.rewrite(
         table,
         writer,

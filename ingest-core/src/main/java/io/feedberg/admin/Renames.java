@@ -10,8 +10,8 @@ import io.feedberg.run.RunRecord;
 import io.feedberg.state.DeliveryLog;
 import io.feedberg.state.FeedStateTable;
 import io.feedberg.state.FeedStatus;
-import io.feedberg.storage.CopyOnWriteWriter;
 import io.feedberg.storage.Parallel;
+import io.feedberg.storage.SnapshotWriter;
 import io.feedberg.storage.StrictTransaction;
 import io.feedberg.table.Column;
 import io.feedberg.table.Columns;
@@ -75,7 +75,7 @@ public final class Renames {
     Columns columns = new Columns(table);
     ChangeWriter changes = run.changeWriter(transaction, null);
     boolean isLogged = new ChangeLog(tables).rows().find().isPresent();
-    CopyOnWriteWriter writer = new CopyOnWriteWriter(transaction);
+    SnapshotWriter writer = new SnapshotWriter(transaction);
     long moved =
         FeedRows.rewrite(
             table,

@@ -6,10 +6,10 @@ import io.feedberg.config.FieldType;
 import io.feedberg.merge.Counts;
 import io.feedberg.run.RunRecord;
 import io.feedberg.state.CacheEpoch;
-import io.feedberg.storage.CopyOnWriteWriter;
 import io.feedberg.storage.Parallel;
 import io.feedberg.storage.RowFiles;
 import io.feedberg.storage.Scans;
+import io.feedberg.storage.SnapshotWriter;
 import io.feedberg.storage.StrictTransaction;
 import io.feedberg.table.Columns;
 import io.feedberg.table.CommitSummary;
@@ -106,7 +106,7 @@ public final class Retype {
     RowFiles reader = RowFiles.of(table);
     SchemaEvolution.retype(transaction, conversion.position, conversion.type, run.runId());
     Record blank = GenericRecord.create(table.schema());
-    CopyOnWriteWriter writer = new CopyOnWriteWriter(transaction);
+    SnapshotWriter writer = new SnapshotWriter(transaction);
     Parallel.forEach(
         files,
         file -> {

@@ -1,8 +1,8 @@
 package io.feedberg.admin;
 
-import io.feedberg.catalog.CatalogLoader;
 import io.feedberg.catalog.TableRemover;
 import io.feedberg.config.CatalogSettings;
+import io.feedberg.config.FeedTables;
 import io.feedberg.table.IngestTables;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -71,7 +71,7 @@ final class ScratchTable implements AutoCloseable {
   /** One that cannot be dropped does not keep the others. */
   private void dropTables() {
     List<RuntimeException> failures = new ArrayList<>();
-    for (String suffix : CatalogLoader.SUFFIXES) {
+    for (String suffix : FeedTables.SUFFIXES) {
       try {
         if (tables.find(suffix).isPresent()) {
           new TableRemover(tables.catalog(), tables.named(suffix)).remove();

@@ -11,8 +11,8 @@ import io.feedberg.merge.Counts;
 import io.feedberg.run.RunRecord;
 import io.feedberg.state.CacheEpoch;
 import io.feedberg.state.DeliveryLog;
-import io.feedberg.storage.CopyOnWriteWriter;
 import io.feedberg.storage.Scans;
+import io.feedberg.storage.SnapshotWriter;
 import io.feedberg.storage.StrictTransaction;
 import io.feedberg.table.CommitSummary;
 import io.feedberg.table.IngestTables;
@@ -156,7 +156,7 @@ public final class Undo {
           .limit(KEPT_LISTED - firstKept.size())
           .forEach(firstKept::add);
       if (admin != null && changes != null) {
-        CopyOnWriteWriter writer = new CopyOnWriteWriter(transaction);
+        SnapshotWriter writer = new SnapshotWriter(transaction);
         plan.write(writer, admin.runId(), clock.instant(), changes);
         Map<String, String> summary = admin.summary(transaction, plan.counts());
         summary.putAll(part == parts - 1 ? DeliveryLog.newSummary(transaction) : Map.of());

@@ -5,10 +5,10 @@ import io.feedberg.changelog.ChangeReader;
 import io.feedberg.changelog.LoggedChange;
 import io.feedberg.changelog.RowChange;
 import io.feedberg.merge.Counts;
-import io.feedberg.storage.CopyOnWriteWriter;
 import io.feedberg.storage.Parallel;
 import io.feedberg.storage.RowFiles;
 import io.feedberg.storage.Scans;
+import io.feedberg.storage.SnapshotWriter;
 import io.feedberg.table.Column;
 import io.feedberg.table.Columns;
 import io.feedberg.table.FeedRows;
@@ -166,7 +166,7 @@ final class UndoPlan {
     return new Counts(inserted, first.size() - inserted - deleted, deleted, 0, 0, 0);
   }
 
-  void write(CopyOnWriteWriter writer, String runId, Instant now, Consumer<RowChange> changes) {
+  void write(SnapshotWriter writer, String runId, Instant now, Consumer<RowChange> changes) {
 
     FeedRows.rewrite(
         table,

@@ -15,9 +15,6 @@ import org.apache.iceberg.catalog.TableIdentifier;
 public sealed interface CatalogLoader permits EmbeddedCatalog, RemoteCatalog {
   String CATALOG_NAME = "feedberg";
 
-  /** What the names of an entries table and of the tables beside it end in. */
-  List<String> SUFFIXES = List.of("", "_runs", "_feeds", "_rejects", "_changes", "_alerts");
-
   /** Checks the settings, and touches nothing. */
   static CatalogLoader of(CatalogSettings settings) {
     identifier(settings.table());

@@ -12,9 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Sorts feeds into their tables. */
 public final class FeedTables {
-  /** The endings of the tables that stand beside an entries table. */
-  private static final List<String> BESIDE =
-      List.of("_runs", "_feeds", "_rejects", "_changes", "_alerts");
+  /** What the names of an entries table and of the tables beside it end in. */
+  public static final List<String> SUFFIXES =
+      List.of("", "_runs", "_feeds", "_rejects", "_changes", "_alerts");
 
   private FeedTables() {}
 
@@ -39,7 +39,8 @@ public final class FeedTables {
     tables.forEach(
         (table, ofTable) -> {
           layout(ofTable);
-          BESIDE.stream()
+          SUFFIXES.stream()
+              .filter(suffix -> !suffix.isEmpty())
               .map(ending -> table.withTable(table.table() + ending))
               .filter(tables::containsKey)
               .findAny()

@@ -1,8 +1,8 @@
 package io.feedberg.maintenance;
 
-import io.feedberg.storage.CopyOnWriteWriter;
 import io.feedberg.storage.Parallel;
 import io.feedberg.storage.Scans;
+import io.feedberg.storage.SnapshotWriter;
 import io.feedberg.storage.StrictTransaction;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -53,7 +53,7 @@ record Compaction(List<List<FileScanTask>> groups) {
                                 each.file().sortOrderId(), table.sortOrder().orderId())))
             .sorted(Comparator.comparing(each -> each.spec().partitionToPath(each.partition())))
             .toList()) {
-      if (bytes >= CopyOnWriteWriter.fileBytes(table) / 4) {
+      if (bytes >= SnapshotWriter.fileBytes(table) / 4) {
         groups.add(new ArrayList<>());
         bytes = 0;
       }
@@ -64,11 +64,10 @@ record Compaction(List<List<FileScanTask>> groups) {
   }
 
   static Compaction plan(Table table, Effort effort) {
-    long smallBytes = CopyOnWriteWriter.fileBytes(table) / 2;
+    long smallBytes = SnapshotWriter.fileBytes(table) / 2;
     Map<String, List<FileScanTask>> partitions = new HashMap<>();
     for (FileScanTask file : Scans.files(table, Expressions.alwaysTrue())) {
-      if ((file.length() < smallBytes
-              && file.file().recordCount() < CopyOnWriteWriter.FILE_ROWS / 2)
+      if ((file.length() < smallBytes && file.file().recordCount() < SnapshotWriter.FILE_ROWS / 2)
           || !file.deletes().isEmpty()) {
         String partition =
             file.spec().specId() + "/" + file.spec().partitionToPath(file.partition());
@@ -117,7 +116,7 @@ record Compaction(List<List<FileScanTask>> groups) {
 
   void apply(StrictTransaction transaction, Map<String, String> summary) {
     if (!groups.isEmpty()) {
-      CopyOnWriteWriter rewrite = new CopyOnWriteWriter(transaction);
+      SnapshotWriter rewrite = new SnapshotWriter(transaction);
       Parallel.forEach(
           groups,
           group -> rewrite.write(rows -> group.forEach(file -> rewrite.remove(file, rows))));

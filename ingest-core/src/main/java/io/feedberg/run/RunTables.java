@@ -1,7 +1,6 @@
 package io.feedberg.run;
 
 import io.feedberg.admin.copy.Copy;
-
 import io.feedberg.catalog.CatalogLoader;
 import io.feedberg.changelog.ChangeLog;
 import io.feedberg.merge.Batch;

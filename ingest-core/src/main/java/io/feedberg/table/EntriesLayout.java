@@ -26,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /** How the entries table is made, and what it takes for an existing table to serve as one. */
 public final class EntriesLayout {
+  /** Stands in place of the format while {@code copy} fills a table. */
+  public static final String UNFINISHED_COPY = "unfinished-copy";
 
   /** The version of feedberg's own conventions: the hash, the index and the properties. */
   private static final String FORMAT = "feedberg.format";
@@ -186,7 +188,7 @@ public final class EntriesLayout {
   }
 
   static void check(Table table) {
-    if ("unfinished-copy".equals(table.properties().get(FORMAT))) {
+    if (UNFINISHED_COPY.equals(table.properties().get(FORMAT))) {
       throw new TableException(
           "cannot use the table "
               + IngestTables.nameOf(table)

@@ -1,9 +1,9 @@
 package io.feedberg.table;
 
-import io.feedberg.storage.CopyOnWriteWriter;
 import io.feedberg.storage.Parallel;
 import io.feedberg.storage.RowFiles;
 import io.feedberg.storage.Scans;
+import io.feedberg.storage.SnapshotWriter;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -40,7 +40,7 @@ public final class FeedRows {
    */
   public static long rewrite(
       Table table,
-      CopyOnWriteWriter writer,
+      SnapshotWriter writer,
       Set<String> feeds,
       Predicate<RowKey> keys,
       Function<Record, @Nullable Record> change) {

@@ -1,9 +1,9 @@
 package io.feedberg.table;
 
-import io.feedberg.storage.CopyOnWriteWriter;
 import io.feedberg.storage.RowFiles;
 import io.feedberg.storage.RowType;
 import io.feedberg.storage.Scans;
+import io.feedberg.storage.SnapshotWriter;
 import io.feedberg.storage.StrictTransaction;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -151,7 +151,7 @@ public final class SideTable<T> {
     addMissingColumns(table);
     Map<String, T> fresh = new LinkedHashMap<>();
     values.forEach(value -> fresh.putIfAbsent(keyOf.apply(value), value));
-    CopyOnWriteWriter writer = new CopyOnWriteWriter(transaction);
+    SnapshotWriter writer = new SnapshotWriter(transaction);
     List<Record> kept = new ArrayList<>();
     for (FileScanTask file : Scans.files(table, Scans.among(key, fresh.keySet()))) {
       List<Record> others = new ArrayList<>();
@@ -199,7 +199,7 @@ public final class SideTable<T> {
    */
   public long drop(StrictTransaction transaction, Expression filter, Predicate<T> test) {
     Table table = transaction.table();
-    CopyOnWriteWriter writer = new CopyOnWriteWriter(transaction);
+    SnapshotWriter writer = new SnapshotWriter(transaction);
     AtomicLong dropped = new AtomicLong();
     for (FileScanTask file : Scans.files(table, filter)) {
       long before = dropped.get();

@@ -1,8 +1,8 @@
 package io.feedberg.testing;
 
-import io.feedberg.storage.CopyOnWriteWriter;
 import io.feedberg.storage.RowFiles;
 import io.feedberg.storage.Scans;
+import io.feedberg.storage.SnapshotWriter;
 import io.feedberg.storage.StrictTransaction;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -29,7 +29,7 @@ public final class OtherWriter {
     StrictTransaction.commit(
         table,
         draft -> {
-          CopyOnWriteWriter rewrite = new CopyOnWriteWriter(draft);
+          SnapshotWriter rewrite = new SnapshotWriter(draft);
           for (FileScanTask file : Scans.files(table, Expressions.alwaysTrue())) {
             rewrite.write(
                 rows ->

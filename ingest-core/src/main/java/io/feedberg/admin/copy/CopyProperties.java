@@ -3,6 +3,7 @@ package io.feedberg.admin.copy;
 import io.feedberg.merge.Digest;
 import io.feedberg.storage.Snapshots;
 import io.feedberg.storage.StrictTransaction;
+import io.feedberg.table.EntriesLayout;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -19,7 +20,7 @@ final class CopyProperties {
   static final String FORMAT = "feedberg.format";
 
   /** No command takes an entries table of an unknown format, so none works on half a copy. */
-  static final Map<String, String> UNFINISHED = Map.of(FORMAT, "unfinished-copy");
+  static final Map<String, String> UNFINISHED = Map.of(FORMAT, EntriesLayout.UNFINISHED_COPY);
 
   private static final String FIXED_IDS = "feedberg.fixed-columns";
   private static final Pattern ID_IN_FIXED_IDS = Pattern.compile("(?<==)\\d+");

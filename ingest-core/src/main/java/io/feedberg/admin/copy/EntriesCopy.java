@@ -1,6 +1,6 @@
 package io.feedberg.admin.copy;
 
-import static io.feedberg.catalog.CatalogLoader.SUFFIXES;
+import static io.feedberg.config.FeedTables.SUFFIXES;
 
 import io.feedberg.catalog.TableException;
 import io.feedberg.catalog.TableRemover;

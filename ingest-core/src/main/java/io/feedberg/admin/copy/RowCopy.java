@@ -2,11 +2,11 @@ package io.feedberg.admin.copy;
 
 import io.feedberg.catalog.TableException;
 import io.feedberg.merge.Digest;
-import io.feedberg.storage.CopyOnWriteWriter;
 import io.feedberg.storage.Parallel;
 import io.feedberg.storage.RowFiles;
 import io.feedberg.storage.RowJson;
 import io.feedberg.storage.Scans;
+import io.feedberg.storage.SnapshotWriter;
 import io.feedberg.storage.Snapshots;
 import io.feedberg.storage.StrictTransaction;
 import io.feedberg.table.IngestTables;
@@ -74,7 +74,7 @@ record RowCopy(Table source, Table target, Consumer<Record> adapt) {
                     + " in the target; stop it, and copy again");
           }
           Tally tally = Tally.of(last);
-          CopyOnWriteWriter writer = new CopyOnWriteWriter(transaction);
+          SnapshotWriter writer = new SnapshotWriter(transaction);
           Parallel.forEach(
               batch,
               file -> writer.write(out -> read(source, file, adapt.andThen(tally).andThen(out))));

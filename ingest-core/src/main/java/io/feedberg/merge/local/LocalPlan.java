@@ -12,10 +12,10 @@ import io.feedberg.merge.StoredRow;
 import io.feedberg.merge.Tally;
 import io.feedberg.merge.index.IndexProbe;
 import io.feedberg.state.Statement;
-import io.feedberg.storage.CopyOnWriteWriter;
 import io.feedberg.storage.Parallel;
 import io.feedberg.storage.RowFiles;
 import io.feedberg.storage.Scans;
+import io.feedberg.storage.SnapshotWriter;
 import io.feedberg.table.Column;
 import io.feedberg.table.Columns;
 import java.util.ArrayList;
@@ -236,7 +236,7 @@ final class LocalPlan implements MergeExecutor.Plan {
   @Override
   public void write(Map<String, String> summary, Consumer<RowChange> log) {
     merge.listener().planned(inserts.size() + edits.values().stream().mapToLong(Map::size).sum());
-    CopyOnWriteWriter writer = new CopyOnWriteWriter(merge.transaction(), files);
+    SnapshotWriter writer = new SnapshotWriter(merge.transaction(), files);
     Consumer<Effect> logged =
         effect -> {
           if (merge.rules().logsChanges(effect.document().feed())) {

@@ -4,12 +4,12 @@ import io.feedberg.merge.Change;
 import io.feedberg.merge.Effect;
 import io.feedberg.merge.RowMerger;
 import io.feedberg.merge.StoredRow;
-import io.feedberg.storage.CopyOnWriteWriter;
 import io.feedberg.storage.Parallel;
 import io.feedberg.storage.PositionDeletes;
 import io.feedberg.storage.RowFiles;
 import io.feedberg.storage.RowPlacement;
 import io.feedberg.storage.Scans;
+import io.feedberg.storage.SnapshotWriter;
 import io.feedberg.table.Column;
 import io.feedberg.table.Columns;
 import java.util.ArrayList;
@@ -51,7 +51,7 @@ final class MergeWriter {
   }
 
   private final Table table;
-  private final CopyOnWriteWriter writer;
+  private final SnapshotWriter writer;
   private final LocalMerge merge;
   private final RowMerger merger;
   private final Consumer<Effect> effects;
@@ -59,8 +59,7 @@ final class MergeWriter {
   private final Map<PartitionKey, Gain> gains = new HashMap<>();
   private long movedBytes;
 
-  MergeWriter(
-      CopyOnWriteWriter writer, LocalMerge merge, RowMerger merger, Consumer<Effect> effects) {
+  MergeWriter(SnapshotWriter writer, LocalMerge merge, RowMerger merger, Consumer<Effect> effects) {
     this.table = merge.transaction().table();
     this.writer = writer;
     this.merge = merge;
@@ -175,7 +174,7 @@ final class MergeWriter {
   /** A large one is left to be written side by side with others. */
   private synchronized Gain takeSmallGain(PartitionKey partition) {
     Gain gain = gains.get(partition);
-    if (gain == null || gain.inserts.size() >= CopyOnWriteWriter.FILE_ROWS / 2) {
+    if (gain == null || gain.inserts.size() >= SnapshotWriter.FILE_ROWS / 2) {
       return new Gain();
     }
     gains.remove(partition);
@@ -206,7 +205,7 @@ final class MergeWriter {
   /** Undated records all fall into one partition, and its files can be written side by side. */
   private static Stream<Gain> fileSized(Gain partition) {
     List<Insert> inserts = partition.inserts;
-    int rows = CopyOnWriteWriter.FILE_ROWS;
+    int rows = SnapshotWriter.FILE_ROWS;
     return IntStream.iterate(
             0, start -> start == 0 || start < inserts.size(), start -> start + rows)
         .mapToObj(

@@ -40,7 +40,7 @@ import org.apache.iceberg.util.PropertyUtil;
  * One change to a transaction: files and rows that go, and rows for the files that come. It may be
  * filled from many threads. Make it after any change to the transaction's schema.
  */
-public final class CopyOnWriteWriter {
+public final class SnapshotWriter {
   /** An edit rewrites its whole file, so files stay far below Iceberg's usual 512 MB. */
   public static final int FILE_ROWS = 1 << 17;
 
@@ -58,12 +58,12 @@ public final class CopyOnWriteWriter {
   private final Queue<DeleteFile> addedDeletes = new ConcurrentLinkedQueue<>();
   private final Queue<DeleteFile> removedDeletes = new ConcurrentLinkedQueue<>();
 
-  public CopyOnWriteWriter(StrictTransaction transaction) {
+  public SnapshotWriter(StrictTransaction transaction) {
     this(transaction, RowFiles.of(transaction.table()));
   }
 
   /** For a change that was planned by reading through these files. */
-  public CopyOnWriteWriter(StrictTransaction transaction, RowFiles files) {
+  public SnapshotWriter(StrictTransaction transaction, RowFiles files) {
     this.transaction = transaction;
     this.files = files;
     table = transaction.table();
