@@ -83,6 +83,8 @@ final class EraseCommand extends FeedTablesCommand {
         terminal.line(
             "Erased "
                 + Words.count(record.deleted(), "row")
+                + " and "
+                + Words.count(extent.changes(), "logged change")
                 + ". No source will bring back "
                 + (ids.size() == 1 ? "that id." : "those ids."));
       }

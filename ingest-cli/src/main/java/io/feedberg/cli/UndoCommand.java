@@ -96,9 +96,8 @@ final class UndoCommand extends FeedTablesCommand {
                 Words.count(counts.deleted(), "new row")));
     if (planned.deliveries() > 0) {
       terminal.note(
-          "The content of "
-              + Words.count(planned.deliveries(), "file")
-              + " will not be loaded again.");
+          Words.count(planned.deliveries(), "file")
+              + " will not be loaded again until changed. Later files still apply.");
     }
     if (planned.kept() > 0) {
       terminal.note(

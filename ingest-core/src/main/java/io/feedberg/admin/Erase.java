@@ -3,9 +3,12 @@ package io.feedberg.admin;
 import io.feedberg.catalog.TableException;
 import io.feedberg.changelog.ChangeLog;
 import io.feedberg.changelog.ChangeReader;
+import io.feedberg.changelog.LoggedChange;
+import io.feedberg.config.ConfigException;
 import io.feedberg.maintenance.Purge;
 import io.feedberg.merge.Counts;
 import io.feedberg.merge.ErasedKeys;
+import io.feedberg.merge.Rejection;
 import io.feedberg.merge.RowIdentity;
 import io.feedberg.merge.StoredRow;
 import io.feedberg.merge.index.KeyIndex;
@@ -13,8 +16,8 @@ import io.feedberg.run.RunRecord;
 import io.feedberg.runlog.RejectTable;
 import io.feedberg.runlog.RunLog;
 import io.feedberg.state.CacheEpoch;
+import io.feedberg.state.FeedStateTable;
 import io.feedberg.storage.Parallel;
-import io.feedberg.storage.RowJson;
 import io.feedberg.storage.Scans;
 import io.feedberg.storage.SnapshotWriter;
 import io.feedberg.storage.Snapshots;
@@ -27,10 +30,9 @@ import io.feedberg.table.SideTable;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Comparator;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -50,6 +52,10 @@ public final class Erase {
   private final Clock clock;
   private final String feed;
   private final Set<String> ids;
+
+  /** The change log and the rejects keep the name that the feed had at the time. */
+  private final Map<String, Instant> namesUntil;
+
   private final ChangeLog changes;
   private final SideTable<RejectTable.Rejected> rejects;
 
@@ -67,6 +73,8 @@ public final class Erase {
     this.clock = clock;
     this.feed = feed;
     this.ids = ids;
+    namesUntil = new HashMap<>(new RunLog(tables).formerNames(feed));
+    namesUntil.put(feed, Instant.MAX);
     changes = new ChangeLog(tables);
     rejects = new RejectTable(tables).rows();
   }
@@ -74,6 +82,7 @@ public final class Erase {
   /**
    * Looks, and changes nothing.
    *
+   * @throws ConfigException if no id is known, since a slip must not cost the table its history
    * @throws TableException if something would keep the files
    */
   public Extent dryRun() {
@@ -89,9 +98,16 @@ public final class Erase {
             FeedRows.forEachId(
                 entries, file, feed, id -> rows.addAndGet(ids.contains(id) ? 1 : 0)));
     new ChangeReader(entries, changes)
-        .scan(ofFeed(), change -> logged.addAndGet(ids.contains(change.change().id()) ? 1 : 0));
+        .scan(ofFeed(), change -> logged.addAndGet(isErased(change) ? 1 : 0));
     rejects.scan(ofFeed(), reject -> rejected.addAndGet(isErased(reject) ? 1 : 0));
     List<Snapshot> snapshots = Snapshots.after(entries, -1).toList();
+    ErasedKeys erased = ErasedKeys.of(entries, feed);
+    if (rows.get() + logged.get() + rejected.get() == 0
+        && ids.stream().noneMatch(erased::has)
+        && snapshots.stream().noneMatch(snapshot -> holdsARow(entries, snapshot.snapshotId()))) {
+      throw new ConfigException(
+          feed + " has no row, logged change or reject with such an id, so nothing was erased");
+    }
     return new Extent(
         rows.get(),
         logged.get(),
@@ -103,9 +119,10 @@ public final class Erase {
             .orElse(null));
   }
 
-  /** The run log is among them, since its notes may quote a reject. */
+  /** The run log and the feeds table are among them, since their errors and notes quote values. */
   private List<Table> beside() {
-    return Stream.of(changes.rows(), rejects, new RunLog(tables).rows())
+    return Stream.of(
+            changes.rows(), rejects, new RunLog(tables).rows(), new FeedStateTable(tables).rows())
         .flatMap(table -> table.find().stream())
         .toList();
   }
@@ -148,18 +165,10 @@ public final class Erase {
             CommitSummary.ERASE,
             List.of("erase", "--feed", feed, "(" + ids.size() + " ids)"));
     RunRecord record = run.commit(transaction -> removeRows(transaction, run));
-    drop(changes.rows(), change -> ids.contains(change.change().id()));
-    Set<String> quoting = new HashSet<>();
-    rejects.scan(
-        ofFeed(),
-        reject ->
-            Optional.of(reject)
-                .filter(this::isErased)
-                .ifPresent(erased -> quoting.add(erased.runId())));
-    if (!quoting.isEmpty()) {
-      new RunLog(tables).dropNotes(feed);
-    }
+    drop(changes.rows(), this::isErased);
     drop(rejects, this::isErased);
+    new RunLog(tables).dropQuotes(namesUntil.keySet());
+    new FeedStateTable(tables).replaceError(feed, RunRecord.ERASED);
 
     List<String> kept = purges.stream().flatMap(purge -> purge.finish().stream()).toList();
     if (!kept.isEmpty()) {
@@ -211,14 +220,21 @@ public final class Erase {
             });
   }
 
-  /** A reject whose key could not be read is erased if one of its values is the id. */
+  private boolean isErased(LoggedChange logged) {
+    return wasNamed(logged.change().feed(), logged.changedAt())
+        && ids.contains(logged.change().id());
+  }
+
   private boolean isErased(RejectTable.Rejected reject) {
-    return reject.entryId() != null
-        ? ids.contains(reject.entryId())
-        : ids.stream().anyMatch(id -> reject.raw().contains(RowJson.text(id)));
+    return wasNamed(reject.feed(), reject.rejectedAt())
+        && Rejection.mayBeOf(reject.entryId(), reject.raw(), ids::contains);
+  }
+
+  private boolean wasNamed(String name, Instant time) {
+    return !time.isAfter(namesUntil.getOrDefault(name, Instant.MIN));
   }
 
   private Expression ofFeed() {
-    return Expressions.equal("feed", feed);
+    return Expressions.in("feed", namesUntil.keySet());
   }
 }

@@ -65,12 +65,13 @@ final class RunLogs implements MergeCommit.Logs {
     return StreamSupport.stream(
             Spliterators.spliteratorUnknownSize(rejects, Spliterator.ORDERED), false)
         .filter(
-            reject ->
-                reject.entry().id() == null
-                    || !erased
-                        .computeIfAbsent(
-                            reject.feed(), feed -> ErasedKeys.of(tables.entries(), feed))
-                        .has(reject.entry().id()))
+            reject -> {
+              ErasedKeys keys =
+                  erased.computeIfAbsent(
+                      reject.feed(), feed -> ErasedKeys.of(tables.entries(), feed));
+              return keys.hashes().isEmpty()
+                  || !Rejection.mayBeOf(reject.entry().id(), reject.entry().raw(), keys::has);
+            })
         .iterator();
   }
 

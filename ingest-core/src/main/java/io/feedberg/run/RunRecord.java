@@ -47,6 +47,8 @@ public record RunRecord(
     Map<String, RunRecord> tables,
     List<Effect.Sample> samples)
     implements EntryCounts {
+  /** What {@code erase} leaves of a feed's error. */
+  public static final String ERASED = "its message was erased";
 
   /**
    * For a run that changed a table without reading any feed, or that is known only by its
@@ -116,9 +118,18 @@ public record RunRecord(
       List<String> notes)
       implements EntryCounts {
 
-    public FeedOutcome withoutNotes() {
+    /** Without the texts that may quote a value. */
+    public FeedOutcome withoutQuotes() {
       return new FeedOutcome(
-          name, status, error, essential, counts, rejected, filtered, contractVersion, List.of());
+          name,
+          status,
+          error == null ? null : ERASED,
+          essential,
+          counts,
+          rejected,
+          filtered,
+          contractVersion,
+          List.of());
     }
 
     public boolean isNews() {

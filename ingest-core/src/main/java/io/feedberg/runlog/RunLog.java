@@ -16,12 +16,14 @@ import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
@@ -91,23 +93,39 @@ public final class RunLog {
     return runs;
   }
 
-  /** Removes a feed's notes from all runs, since a note on a reject quotes one of its values. */
-  public void dropNotes(String feed) {
+  /** Removes these feeds' errors and notes on rejects from all runs, since they quote values. */
+  public void dropQuotes(Set<String> feeds) {
+    Predicate<RunRecord.FeedOutcome> quotes =
+        each -> feeds.contains(each.name()) && (each.rejected() > 0 || each.error() != null);
     List<RunRecord> quoting = new ArrayList<>();
     forEach(
         run -> {
-          if (run.feeds().stream()
-              .anyMatch(
-                  each ->
-                      each.name().equals(feed) && each.rejected() > 0 && !each.notes().isEmpty())) {
-            quoting.add(
-                run.withFeeds(
-                    run.feeds().stream()
-                        .map(each -> each.name().equals(feed) ? each.withoutNotes() : each)
-                        .toList()));
+          List<RunRecord.FeedOutcome> cleared =
+              run.feeds().stream()
+                  .map(each -> quotes.test(each) ? each.withoutQuotes() : each)
+                  .toList();
+          if (!cleared.equals(run.feeds())) {
+            quoting.add(run.withFeeds(cleared));
           }
         });
     rows.upsert(quoting, (fresh, stored) -> true);
+  }
+
+  /** The names that a feed has had before, each with the time until which it had it. */
+  public Map<String, Instant> formerNames(String feed) {
+    List<RunRecord> renames = new ArrayList<>();
+    rows.scan(Expressions.equal("engine", CommitSummary.RENAME), renames::add);
+    renames.sort(Comparator.comparing(RunRecord::finishedAt).reversed());
+    Map<String, Instant> names = new HashMap<>();
+    for (RunRecord run : renames) {
+      List<String> words = run.arguments();
+      if (words.size() == 4
+          && words.get(0).equals("feeds")
+          && (words.get(3).equals(feed) || names.containsKey(words.get(3)))) {
+        names.putIfAbsent(words.get(2), run.finishedAt());
+      }
+    }
+    return names;
   }
 
   /** Every run, in no order. */

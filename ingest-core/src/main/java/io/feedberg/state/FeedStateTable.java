@@ -117,6 +117,14 @@ public final class FeedStateTable {
     rows.delete(feed.feed());
   }
 
+  /** Replaces a feed's last error, which may quote a value. */
+  public void replaceError(String feed, String error) {
+    FeedStatus status = read().get(feed);
+    if (status != null && status.health().error() != null) {
+      rows.upsert(List.of(status.withError(error)), FeedStateTable::isNewer);
+    }
+  }
+
   /** Of two overlapping runs, the one that started later has seen more. */
   private static boolean isNewer(FeedStatus fresh, FeedStatus stored) {
     return !fresh.lastPolled().isBefore(stored.lastPolled());

@@ -34,6 +34,23 @@ public record FeedStatus(
         new Schedule(lastPolled, lastNews == null ? firstPolled : lastNews, pace));
   }
 
+  FeedStatus withError(String error) {
+    FeedState.Health told =
+        new FeedState.Health(health.failures(), error, health.retryAt(), health.deferred());
+    return new FeedStatus(
+        feed,
+        firstPolled,
+        lastPolled,
+        lastSuccess,
+        lastNews,
+        silence,
+        told,
+        epoch,
+        seen,
+        fieldStatistics,
+        pace);
+  }
+
   FeedStatus renamed(String name) {
     return new FeedStatus(
         name,

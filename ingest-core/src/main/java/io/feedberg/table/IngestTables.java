@@ -105,7 +105,7 @@ public final class IngestTables implements AutoCloseable {
                         + name
                         + " in "
                         + address
-                        + " yet; `feedberg ingest` creates it"));
+                        + " yet; `feedberg ingest` creates it, and `-c feeds.yaml` finds the tables of a feeds file"));
   }
 
   private static Table usable(Table table) {

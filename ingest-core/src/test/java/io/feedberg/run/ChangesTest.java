@@ -221,10 +221,22 @@ class ChangesTest extends DropsTest {
         LocalFileIO.path(bench.dataFiles().get(0)),
         LocalFileIO.path(bench.table().location()).resolve("data/orphan.parquet"));
 
-    new Erase(bench.tables(), Clock.systemUTC(), "stock", Set.of("A")).commit();
-    new Renames(bench.tables(), Clock.systemUTC()).feed("stock", "wares");
+    new Renames(bench.tables(), Clock.systemUTC()).feed("stock", "goods");
+    Path failing = drop("2026-03-03-more.csv", "sku,size", "A,zz-secret", "C,x");
+    stock.name("goods");
+    assertThat(refusal()).contains("zz-secret");
+    Files.delete(failing);
+
+    new Erase(bench.tables(), Clock.systemUTC(), "goods", Set.of("A")).commit();
+    new Renames(bench.tables(), Clock.systemUTC()).feed("goods", "wares");
     stock.name("wares");
-    drop("2026-03-04.csv", "sku,price,size", "A,zz-secret,1", "A,1,zz-secret", "B,3,1");
+    drop(
+        "2026-03-04.csv",
+        "sku,price,size",
+        "A,zz-secret,1",
+        "A,1,zz-secret",
+        "A,zz-secret,1,stray",
+        "B,3,1");
     poll();
 
     assertThat(bench.show("id", "price")).containsExactly("B|3");
@@ -251,6 +263,14 @@ class ChangesTest extends DropsTest {
       }
     }
     return text.toString();
+  }
+
+  @Test
+  void eraseOfAnUnknownIdIsRefused() {
+    load(1, "A,1");
+
+    assertThatThrownBy(new Erase(bench.tables(), Clock.systemUTC(), "stock", Set.of("a"))::dryRun)
+        .hasMessageContaining("nothing was erased");
   }
 
   @Test
