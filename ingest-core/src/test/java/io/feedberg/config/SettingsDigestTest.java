@@ -20,7 +20,7 @@ class SettingsDigestTest {
         .extracting(RecordComponent::getName)
         .containsExactlyInAnyOrder(
             ("name source key published updated ignoreChanges timezone dateFormat layout order settle"
-                    + " table changes api plainText"
+                    + " table changes api plainText every"
                     + " decimalMark items next headers username password expectEvery required contract")
                 .split(" "));
     assertThat(FileLayout.class.getRecordComponents())
