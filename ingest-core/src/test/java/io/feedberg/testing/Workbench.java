@@ -33,10 +33,12 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.UpdateProperties;
+import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.types.Types;
 
 /** Runs feedberg on real tables, and reads them back with Iceberg's own reader. */
 public final class Workbench implements AutoCloseable {
@@ -116,11 +118,25 @@ public final class Workbench implements AutoCloseable {
   public static List<Record> rows(IcebergGenerics.ScanBuilder scan) {
     try (CloseableIterable<Record> rows = scan.build()) {
       List<Record> all = new ArrayList<>();
-      rows.forEach(all::add);
+      rows.forEach(row -> all.add(withoutPosition(row)));
       return all;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** Iceberg's reader leaves it in the rows of a file with deletes. */
+  private static Record withoutPosition(Record row) {
+    Record copy =
+        GenericRecord.create(
+            Types.StructType.of(
+                row.struct().fields().stream()
+                    .filter(field -> !field.name().equals("_pos"))
+                    .toList()));
+    copy.struct()
+        .fields()
+        .forEach(field -> copy.setField(field.name(), row.getField(field.name())));
+    return copy;
   }
 
   /** Each row as these columns' values, joined by {@code |}, in sorted order. */
@@ -176,8 +192,7 @@ public final class Workbench implements AutoCloseable {
       }
     }
     List<Map<String, String>> stored = rows().stream().map(RowJson::cells).toList();
-    // Iceberg's reader leaves it in the rows of a file with deletes.
-    stored.forEach(row -> row.remove("_pos"));
+
     assertThat(stored).hasSameSizeAs(replayed.values());
     assertThat(Set.copyOf(stored).equals(Set.copyOf(replayed.values())))
         .as("the replayed change log is the table")

@@ -6,6 +6,6 @@ import io.feedberg.run.MergeOnReadBehaviour;
 class SparkMergeOnReadTest extends MergeOnReadBehaviour {
   @Override
   protected Engine engine() {
-    return new SparkEngine(2);
+    return new SparkEngine(2_000);
   }
 }
