@@ -65,6 +65,7 @@ public abstract class EngineBehaviour {
   @Test
   void editedEntryMovesToItsNewDayAndOtherDaysAreLeftAlone() {
     RunRecord first = bench.poll(item("a", "Draft", 1), item("b", "Two", 2), item("c", "Three", 1));
+    bench.table().updateProperties().set("write.merge.mode", "copy-on-write").commit();
     List<String> before = bench.dataFiles();
     Object firstSeen = bench.rows().get(0).getField("_first_seen");
 
