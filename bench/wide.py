@@ -1,4 +1,4 @@
-"""Times what compare.py does not: growth, record files, archives, REST with S3, reading commands and old tables."""
+"""Times what compare.py does not: growth, archives, REST with S3, reading commands and old tables."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from compare import measure
@@ -93,21 +93,6 @@ def backfill(author: Author, scratch: Path) -> None:
         capped = ["env", "FEEDBERG_JAVA_OPTS=-Xmx1g", *ingest(warehouse, "-c", str(config))]
         report(f"backfill of {feeds * 100:,} entries, 1 GB heap", capped)
         expect_rows(warehouse, feeds * 100)
-
-
-def csv(author: Author, scratch: Path) -> None:
-    def line(row: int) -> str:
-        day = date(2026, 1, 1) + timedelta(days=row % 365)
-        return f"{row},{author.words(3)},{author.random.randrange(10**5) / 100},c{author.random.randrange(10**4)},{day}\n"
-
-    for rows in (1000, 1_000_000):
-        warehouse = scratch / f"csv{rows}"
-        delta = [*author.random.sample(range(rows), 80), *range(rows, rows + 20)]
-        for name, ids, what in (("main", range(rows), f"CSV of {rows:,} rows"), ("delta", delta, "its delta of 100 rows")):
-            file = scratch / f"{name}.csv"
-            file.write_text("id,item,price,customer,date\n" + "".join(map(line, ids)))
-            report(what, ingest(warehouse, "--name", "stock", "--published", "date", str(file)))
-        expect_rows(warehouse, rows + 20)
 
 
 def paged(author: Author, scratch: Path) -> None:
@@ -213,7 +198,7 @@ def count_files(warehouse: Path) -> None:
         )
 
 
-PARTS = {part.__name__: part for part in (deep, backfill, csv, paged, rest, aging)}
+PARTS = {part.__name__: part for part in (deep, backfill, paged, rest, aging)}
 
 
 def main() -> None:

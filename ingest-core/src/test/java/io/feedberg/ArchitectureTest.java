@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
   private static final List<String> LOWEST_FIRST =
       List.of(
+          "bytes",
           "config",
           "storage",
           "source",

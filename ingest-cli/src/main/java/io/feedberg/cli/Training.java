@@ -115,6 +115,7 @@ public final class Training {
       run("ingest", "-c", feeds.toString(), "--log-format", "json");
       edit.set(4);
     }
+    loadRecordFiles();
     for (String command :
         List.of(
             "entries",
@@ -127,6 +128,29 @@ public final class Training {
             "maintain",
             "ingest --help")) {
       run(command.split(" "));
+    }
+  }
+
+  /** Large enough to be read in several blocks, and to get position deletes. */
+  private void loadRecordFiles() throws IOException {
+    for (int delivery = 1; delivery <= 3; delivery++) {
+      StringBuilder rows = new StringBuilder("sku,price,count,paid,note,at\n");
+      for (int row = 0; row < 8_000 + delivery; row++) {
+        rows.append(
+            "%d,%d.50,%d,true,\"a, b\",2026-03-0%dT09:00:00Z\n"
+                .formatted(row, row % 500 == 0 ? delivery : 0, row % 9, 1 + row % 2));
+      }
+      Path feeds =
+          Files.writeString(
+              folder.resolve("orders.yaml"),
+              "feeds:\n- {name: orders, source: %s, key: sku, published: at, contract: typed.yaml}\n"
+                  .formatted(
+                      Files.writeString(folder.resolve("orders-" + delivery + ".csv"), rows)
+                          .getFileName()));
+      Files.writeString(
+          folder.resolve("typed.yaml"),
+          "fields: {price: \"decimal(9,2)\", count: int, paid: boolean}\n");
+      run("ingest", "-c", feeds.toString());
     }
   }
 

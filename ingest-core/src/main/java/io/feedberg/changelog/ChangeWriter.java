@@ -2,20 +2,27 @@ package io.feedberg.changelog;
 
 import io.feedberg.storage.RowFiles;
 import io.feedberg.storage.StrictTransaction;
+import io.feedberg.storage.parquet.ColumnBatch;
+import io.feedberg.storage.parquet.ColumnVector;
+import io.feedberg.table.Column;
+import io.feedberg.table.Columns;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.io.DataWriter;
+import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +50,7 @@ public final class ChangeWriter implements Consumer<RowChange> {
   private @Nullable DataWriter<Record> writer;
   private long first;
   private long last;
+  private long lastAtSizeCheck;
 
   ChangeWriter(
       Supplier<Table> changes,
@@ -73,7 +81,45 @@ public final class ChangeWriter implements Consumer<RowChange> {
     batch.clear();
   }
 
+  /** Logs a batch of the entries table's rows as inserts. */
+  public synchronized void acceptInserts(
+      String feed, @Nullable String source, ColumnBatch rows, Columns columns) {
+    DataWriter<Record> file = openFile();
+    Schema schema = Objects.requireNonNull(table).schema();
+    ColumnVector.Numbers cursors = new ColumnVector.Numbers(Types.LongType.get(), rows.rows());
+    for (int row = 0; row < rows.rows(); row++) {
+      cursors.set(row, ++last);
+    }
+    Record shared =
+        toRow.apply(
+            new LoggedChange(
+                0,
+                new RowChange(RowChange.Op.INSERT, feed, "", source, null, null),
+                runId,
+                now,
+                schemaId,
+                undoes));
+    List<ColumnVector> vectors = new ArrayList<>();
+    for (Types.NestedField column : schema.columns()) {
+      vectors.add(
+          switch (column.name()) {
+            case LoggedChange.CURSOR -> cursors;
+            case LoggedChange.ID -> rows.columns().get(columns.position(Column.ID));
+            case LoggedChange.PUBLISHED -> rows.columns().get(columns.position(Column.PUBLISHED));
+            default -> new ColumnVector.Constant(shared.get(vectors.size()));
+          });
+    }
+    new ColumnBatch(schema, vectors, rows.rows()).writeTo(file);
+    finishIfFull(file);
+  }
+
   private void write(RowChange change) {
+    DataWriter<Record> file = openFile();
+    file.write(toRow.apply(new LoggedChange(++last, change, runId, now, schemaId, undoes)));
+    finishIfFull(file);
+  }
+
+  private DataWriter<Record> openFile() {
     if (table == null) {
       table = changes.get();
       toRow = LoggedChange.ROW.toRows(table.schema().asStruct());
@@ -92,10 +138,13 @@ public final class ChangeWriter implements Consumer<RowChange> {
       entries.adopt(location);
       writer = RowFiles.of(table).write(table.io().newOutputFile(location), null);
     }
-    writer.write(toRow.apply(new LoggedChange(++last, change, runId, now, schemaId, undoes)));
-    long rows = last - first + 1;
-    if (rows == FILE_ROWS
-        || (rows % ROWS_BETWEEN_SIZE_CHECKS == 0 && writer.length() >= FILE_BYTES)) {
+    return writer;
+  }
+
+  private void finishIfFull(DataWriter<Record> file) {
+    boolean checksSize = last - lastAtSizeCheck >= ROWS_BETWEEN_SIZE_CHECKS;
+    lastAtSizeCheck = checksSize ? last : lastAtSizeCheck;
+    if (last - first + 1 >= FILE_ROWS || (checksSize && file.length() >= FILE_BYTES)) {
       finishFile();
     }
   }

@@ -26,6 +26,8 @@ public record LoggedChange(
     @Nullable String undoes) {
   public static final String CURSOR = "cursor";
   public static final String RUN_ID = "run_id";
+  static final String ID = "id";
+  static final String PUBLISHED = "published";
 
   static final RowType<LoggedChange> ROW =
       new RowType<>(
@@ -35,9 +37,9 @@ public record LoggedChange(
                       new RowChange(
                           row.get("op"),
                           row.get("feed"),
-                          row.get("id"),
+                          row.get(ID),
                           row.get("source"),
-                          row.get("published"),
+                          row.get(PUBLISHED),
                           row.get("before")),
                       row.get(RUN_ID),
                       row.get("changed_at"),
@@ -46,11 +48,11 @@ public record LoggedChange(
           .with(CURSOR, LONG, LoggedChange::cursor)
           .with("op", word(RowChange.Op.class), logged -> logged.change.op())
           .with("feed", TEXT, logged -> logged.change.feed())
-          .with("id", TEXT, logged -> logged.change.id())
+          .with(ID, TEXT, logged -> logged.change.id())
           .with(RUN_ID, TEXT, LoggedChange::runId)
           .with("changed_at", TIME, LoggedChange::changedAt)
           .with("source", TEXT, logged -> logged.change.source())
-          .with("published", TIME, logged -> logged.change.published())
+          .with(PUBLISHED, TIME, logged -> logged.change.published())
           .with("before", TEXT, logged -> logged.change.before())
           .with("schema_id", INT, LoggedChange::schemaId)
           .with("undoes", TEXT, LoggedChange::undoes);

@@ -4,9 +4,10 @@ import io.feedberg.config.Contract;
 import io.feedberg.config.Feed;
 import io.feedberg.config.FeedException;
 import io.feedberg.config.Window;
+import io.feedberg.parse.CellBlock;
 import io.feedberg.parse.Document;
 import io.feedberg.parse.Entry;
-import java.time.Instant;
+import io.feedberg.storage.Pipeline;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -23,6 +24,7 @@ public final class Conformer {
   private final FieldResolver resolver;
   private final Identity identity;
   private final @Nullable ContractCheck contract;
+  private final DeleteMarker marker;
   private final RowMaker rows;
   private final NestedCells nested;
   private final FieldCounter counter;
@@ -32,8 +34,8 @@ public final class Conformer {
   private long filtered;
   private long rejected;
   private @Nullable String firstCause;
-  private @Nullable Instant oldest;
-  private @Nullable Instant newest;
+  private long oldest = IsoTimes.NONE;
+  private long newest = IsoTimes.NONE;
 
   private Conformer(
       Document.Entries document, Feed feed, Window window, RowSink sink, Occurrences occurrences) {
@@ -44,14 +46,10 @@ public final class Conformer {
     identity = new Identity(resolver, feed, occurrences);
     contract = feed.contract() == null ? null : new ContractCheck(feed.contract(), resolver);
     nested = new NestedCells(resolver);
-    rows =
-        new RowMaker(
-            resolver,
-            identity,
-            contract,
-            new DeleteMarker(
-                resolver.kind.isPosts() ? Map.of() : feed.changes().deleteWhen(), resolver),
-            nested);
+    marker =
+        new DeleteMarker(
+            resolver.kind.isPosts() ? Map.of() : feed.changes().deleteWhen(), resolver);
+    rows = new RowMaker(resolver, identity, contract, marker, nested);
     counter = new FieldCounter(resolver);
     fields = new ArrayList<>(rows.headerFields());
   }
@@ -72,11 +70,7 @@ public final class Conformer {
       Document.Entries document, Feed feed, Window window, RowSink sink, Occurrences occurrences) {
     Conformer conformer = new Conformer(document, feed, window, sink, occurrences);
     conformer.checkHeader();
-    document.scan(
-        entry -> {
-          conformer.take(entry);
-          return true;
-        });
+    conformer.scan(document);
     conformer.checkWhole();
     return conformer.result();
   }
@@ -87,6 +81,69 @@ public final class Conformer {
         contract.checkHeader();
       }
       identity.requireKeyFields();
+    }
+  }
+
+  private void scan(Document.Entries document) {
+    sink.begin(
+        resolver.kind,
+        roleIfPresent(resolver.roles.published),
+        resolver.kind.isPosts()
+            ? DocumentSchema.DateRole.IGNORED
+            : roleIfPresent(resolver.roles.updated));
+    if (document instanceof Document.Records records
+        && records.hasBlocks()
+        && counter.keepsColumnsApart()) {
+      BlockRowMaker blocks = BlockRowMaker.of(resolver, List.copyOf(fields), marker, window);
+      if (blocks != null) {
+        Pipeline.<CellBlock, Runnable>run(
+            records::scanBlocks,
+            cells -> {
+              BlockRowMaker.Made made = blocks.make(cells);
+              RowSink.Prepared prepared = sink.prepare(made.kept());
+              return () -> take(made, prepared, blocks);
+            },
+            Runnable::run);
+        return;
+      }
+    }
+    document.scan(
+        entry -> {
+          take(entry);
+          return true;
+        });
+  }
+
+  /** Takes each stretch of rows that are made, and then the row that was left. */
+  private void take(BlockRowMaker.Made made, RowSink.Prepared prepared, BlockRowMaker blocks) {
+    BlockRowMaker.Fate[] fates = made.fates();
+    for (int row = 0, kept = 0; row < fates.length; row++) {
+      int from = row;
+      int keptBefore = kept;
+      for (; row < fates.length && fates[row] != BlockRowMaker.Fate.LEFT; row++) {
+        note(made.idHashes()[row], made.dates()[row]);
+        kept += fates[row] == BlockRowMaker.Fate.KEPT ? 1 : 0;
+      }
+      if (row > from) {
+        entries += row - from;
+        filtered += row - from - (kept - keptBefore);
+        counter.count(made.cells(), from, row);
+        if (contract != null) {
+          contract.count(made.cells(), from, row, blocks::columnOf);
+        }
+        prepared.accept(keptBefore, kept);
+      }
+      if (row < fates.length) {
+        take(made.cells().entry(row));
+      }
+    }
+  }
+
+  private void note(int idHashCode, long date) {
+    counter.mark(idHashCode);
+    if (date != IsoTimes.NONE) {
+      oldest = oldest == IsoTimes.NONE || date < oldest ? date : oldest;
+      newest = date > newest ? date : newest;
     }
   }
 
@@ -105,13 +162,8 @@ public final class Conformer {
   }
 
   private void keep(Row row) {
-    counter.mark(row.id());
-    Instant published = row.date();
-    if (published != null) {
-      oldest = oldest == null || published.isBefore(oldest) ? published : oldest;
-      newest = newest == null || published.isAfter(newest) ? published : newest;
-    }
-    if (!window.keeps(published)) {
+    note(row.id().hashCode(), IsoTimes.micros(row.date()));
+    if (!window.keeps(row.date())) {
       filtered++;
       return;
     }
@@ -189,13 +241,24 @@ public final class Conformer {
                           + field
                           + ", but a file has no such column, and so deletes nothing"));
     }
-    return new Conformed(schema, entries, filtered, oldest, newest, counts, List.copyOf(notes));
+    return new Conformed(
+        schema,
+        entries,
+        filtered,
+        IsoTimes.instant(oldest),
+        IsoTimes.instant(newest),
+        counts,
+        List.copyOf(notes));
   }
 
   private DocumentSchema.DateRole role(String name) {
     if (resolver.kind == DocumentSchema.Kind.PATCHES && resolver.named(name) == null) {
       return DocumentSchema.DateRole.ABSENT;
     }
+    return roleIfPresent(name);
+  }
+
+  private DocumentSchema.DateRole roleIfPresent(String name) {
     return resolver.roles.ignored.contains(name)
         ? DocumentSchema.DateRole.IGNORED
         : DocumentSchema.DateRole.HASHED;

@@ -2,12 +2,14 @@ package io.feedberg.conform;
 
 import io.feedberg.config.Contract;
 import io.feedberg.config.Names;
+import io.feedberg.parse.CellBlock;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Holds one document to what its contract says of the presence of fields and entries. */
@@ -74,6 +76,20 @@ final class ContractCheck {
     if (broken != null) {
       throw new BadEntry(
           broken.name + " has no value, but the contract requires one" + advice(broken));
+    }
+  }
+
+  /** Counts rows of a block that have every required value. */
+  void count(CellBlock cells, int from, int to, ToIntFunction<@Nullable FieldMapping> columns) {
+    entries += to - from;
+    for (Promise promise : promises) {
+      int column = columns.applyAsInt(resolver.named(promise.name));
+      int filled = cells.filled(column, from, to);
+      promise.filled += filled;
+      for (int row = from; filled < to - from && promise.firstEmpty == null; row++) {
+        promise.firstEmpty =
+            cells.isEmpty(row, column) ? CellBlock.position(cells.number(row)) : null;
+      }
     }
   }
 

@@ -4,8 +4,8 @@ import io.feedberg.config.Feed;
 import io.feedberg.config.FeedException;
 import io.feedberg.conform.WrittenDate.Order;
 import java.time.ZoneId;
-import java.util.EnumMap;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one field's dates, letting the plain ones settle the order of those like 03/04/2026. */
@@ -15,7 +15,7 @@ final class DateColumn {
   private final @Nullable DatePattern pattern;
   private final DocumentSchema.Kind kind;
   private final Runnable survey;
-  private final Map<Order, String> examples = new EnumMap<>(Order.class);
+  private final Map<Order, String> examples = new ConcurrentHashMap<>();
 
   /** Running {@code survey} has every value of the field shown to {@link #witness}. */
   DateColumn(String name, Feed feed, DocumentSchema.Kind kind, Runnable survey) {
@@ -65,7 +65,7 @@ final class DateColumn {
     if (written.date() != null && !written.readings().isEmpty()) {
       // A dotted date that would work either way has been taken as day first.
       Order order = written.evidence();
-      examples.putIfAbsent(order == null ? Order.DAY_FIRST : order, text);
+      examples.computeIfAbsent(order == null ? Order.DAY_FIRST : order, first -> text);
     }
   }
 

@@ -1,5 +1,6 @@
 package io.feedberg.conform;
 
+import io.feedberg.parse.CellBlock;
 import io.feedberg.parse.Entry;
 import io.feedberg.parse.Nested;
 import java.util.ArrayList;
@@ -21,6 +22,11 @@ final class FieldCounter {
   /** The form of a field's first values is looked at, and then of one in so many. */
   private static final int SAMPLE = 32;
 
+  /** Past so many values, the looks are further apart, and each counts for several. */
+  private static final int DENSE_UNTIL = 4_096;
+
+  private static final int SPARSE_WEIGHT = 32;
+
   private static final int LONGEST_EXAMPLE = 40;
 
   private final FieldResolver resolver;
@@ -28,6 +34,7 @@ final class FieldCounter {
   private final Map<String, Tally> byName = new LinkedHashMap<>();
   private final Map<String, Tally> byKey = new HashMap<>();
   private final NavigableSet<Integer> marks = new TreeSet<>();
+  private int highestMark = Integer.MAX_VALUE;
   private long entries;
 
   private static final class Tally {
@@ -36,6 +43,22 @@ final class FieldCounter {
     long filled;
     long lastEntry;
     boolean wasArray;
+
+    /** Which of the filled values is the next to be looked at. */
+    long nextLook() {
+      int step = filled < SAMPLE ? 1 : filled < DENSE_UNTIL ? SAMPLE : SAMPLE * SPARSE_WEIGHT;
+      return (filled | (step - 1)) + 1;
+    }
+
+    void look(List<String> values) {
+      forms.merge(
+          wasArray ? ValueKind.ARRAY : ValueKind.of(values),
+          filled > DENSE_UNTIL && filled % (SAMPLE * SPARSE_WEIGHT) == 0 ? SPARSE_WEIGHT : 1,
+          Integer::sum);
+      if (values.get(0).length() <= LONGEST_EXAMPLE) {
+        examples.add(values.get(0));
+      }
+    }
   }
 
   FieldCounter(FieldResolver resolver) {
@@ -54,15 +77,36 @@ final class FieldCounter {
       if (!field.getValue().isEmpty() && tally.lastEntry != entries) {
         tally.lastEntry = entries;
         boolean isArray = isInArray(field.getKey(), entry);
-        if (++tally.filled <= SAMPLE || tally.filled % SAMPLE == 0 || isArray != tally.wasArray) {
+        long due = tally.nextLook();
+        if (++tally.filled == due || isArray != tally.wasArray) {
           tally.wasArray = isArray;
-          tally.forms.merge(
-              isArray ? ValueKind.ARRAY : ValueKind.of(field.getValue()), 1, Integer::sum);
-          if (field.getValue().get(0).length() <= LONGEST_EXAMPLE) {
-            tally.examples.add(field.getValue().get(0));
-          }
+          tally.look(field.getValue());
         }
       }
+    }
+  }
+
+  /** Whether each column has a tally of its own, which counting blocks relies on. */
+  boolean keepsColumnsApart() {
+    return byName.size() == resolver.header.size();
+  }
+
+  /** The same for rows of a block that are not faulty. */
+  void count(CellBlock cells, int from, int to) {
+    entries += to - from;
+    for (int column = 0; column < resolver.header.size(); column++) {
+      Tally tally = tally(resolver.header.get(column));
+      long total = tally.filled + cells.filled(column, from, to);
+      for (int row = from; tally.nextLook() <= total; ) {
+        long due = tally.nextLook();
+        while (tally.filled < due) {
+          int end = (int) (row + due - tally.filled);
+          tally.filled += cells.filled(column, row, end);
+          row = end;
+        }
+        tally.look(List.of(cells.cell(row - 1, column)));
+      }
+      tally.filled = total;
     }
   }
 
@@ -94,10 +138,11 @@ final class FieldCounter {
   }
 
   /** Keeps the lowest hashes, so that two documents sample the same ids in any order. */
-  void mark(String id) {
-    int mark = (Integer.reverseBytes(id.hashCode() * SCATTER) * SCATTER) >>> 8;
-    if ((marks.size() < MARKS || mark < marks.last()) && marks.add(mark) && marks.size() > MARKS) {
+  void mark(int idHashCode) {
+    int mark = (Integer.reverseBytes(idHashCode * SCATTER) * SCATTER) >>> 8;
+    if (mark < highestMark && marks.add(mark) && marks.size() > MARKS) {
       marks.pollLast();
+      highestMark = marks.last();
     }
   }
 

@@ -302,7 +302,7 @@ final class FieldResolver {
   }
 
   /** Shows every reader all of its values. One more pass thus serves all fields that need it. */
-  private void survey() {
+  private synchronized void survey() {
     if (surveyed) {
       return;
     }

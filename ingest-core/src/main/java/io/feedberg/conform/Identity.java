@@ -13,6 +13,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Gives each entry its id. */
 final class Identity {
@@ -38,19 +39,27 @@ final class Identity {
       return resolver.kind.isPosts() ? id : numbered(id);
     }
     List<String> parts = new ArrayList<>(key.size());
-    boolean isEmpty = true;
     for (String name : key) {
-      String part = part(name, values);
-      parts.add(part);
-      isEmpty &= part.isEmpty();
+      parts.add(part(name, values));
     }
-    if (isEmpty) {
+    String id = ofParts(parts);
+    if (id == null) {
       throw new BadEntry(
           key.size() == 1
               ? "the key field " + key.get(0) + " has no value"
               : "none of the key fields " + String.join(", ", key) + " has a value");
     }
-    return parts.size() == 1 ? parts.get(0) : JsonText.array(parts);
+    return id;
+  }
+
+  /** Null where all are empty. */
+  static @Nullable String ofParts(List<String> parts) {
+    for (String part : parts) {
+      if (!part.isEmpty()) {
+        return parts.size() == 1 ? part : JsonText.array(parts);
+      }
+    }
+    return null;
   }
 
   /** Two equal payments are two records. */

@@ -1,5 +1,7 @@
 package io.feedberg.conform;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.feedberg.config.Feed;
 import io.feedberg.config.FieldType;
 import java.math.BigDecimal;
@@ -14,9 +16,15 @@ import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one field of one document as a person would, and never rounds. */
+/**
+ * Reads one field of one document as a person would, and never rounds. It may be used on many
+ * threads.
+ */
 final class ValueReader {
   private final ZoneId home;
+  private final @Nullable ZoneOffset homeOffset;
+  private final boolean hasDateFormat;
+  private final @Nullable Character decimalMark;
   private final DateColumn dates;
   private final NumberColumn numbers;
 
@@ -28,6 +36,9 @@ final class ValueReader {
       @Nullable Character usualDecimalMark,
       Runnable survey) {
     this.home = feed.timezone();
+    this.homeOffset = home.normalized() instanceof ZoneOffset fixed ? fixed : null;
+    this.hasDateFormat = feed.dateFormat() != null;
+    this.decimalMark = feed.decimalMark();
     this.dates = new DateColumn(name, feed, kind, survey);
     this.numbers = new NumberColumn(name, feed.decimalMark(), usualDecimalMark, survey);
   }
@@ -52,6 +63,29 @@ final class ValueReader {
   @Nullable Instant publication(String text, String position) {
     WrittenDate written = dates.read(text, position);
     return written == null ? null : written.publication(home);
+  }
+
+  /** The same from UTF-8, in microseconds or as {@link IsoTimes#NONE}. */
+  long publication(byte[] text, int start, int end) {
+    long micros = hasDateFormat ? IsoTimes.NONE : IsoTimes.zoned(text, start, end, homeOffset);
+    return micros != IsoTimes.NONE
+        ? micros
+        : IsoTimes.micros(publication(new String(text, start, end - start, UTF_8), ""));
+  }
+
+  /**
+   * Knows text that {@link #canonical} leaves as it is; null where a setting or another value has a
+   * say in that.
+   */
+  @Nullable CanonicalBytes unchanged(FieldType type) {
+    Type stored = type.stored();
+    boolean isInDoubt =
+        stored instanceof Types.DecimalType decimal
+            ? decimal.scale() > 0
+                && (decimalMark == null ? decimal.scale() == 3 : decimalMark != '.')
+            : hasDateFormat
+                && (stored instanceof Types.DateType || stored instanceof Types.TimestampType);
+    return isInDoubt || !(type instanceof FieldType.Primitive) ? null : CanonicalBytes.of(stored);
   }
 
   /** For any type that is not taken whole. */

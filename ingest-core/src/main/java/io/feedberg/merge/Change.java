@@ -21,6 +21,11 @@ public record Change(String id, List<Step> steps, @Nullable StoredRow stored)
    */
   public record Step(Version version, Set<String> kept) implements Serializable {}
 
+  /** For a record that has no stored row, and that nothing outranks. */
+  public static Change inserting(Version version) {
+    return new Change(version.identity().id(), List.of(new Step(version, Set.of())), null);
+  }
+
   public Version last() {
     return steps.get(steps.size() - 1).version();
   }

@@ -18,7 +18,11 @@ public record Counts(
   static final Counts DELETED = new Counts(0, 0, 1, 0, 0, 0);
   static final Counts STALE = new Counts(0, 0, 0, 0, 1, 0);
 
-  static Counts unchanged(long entries) {
+  public static Counts inserted(long entries) {
+    return new Counts(entries, 0, 0, 0, 0, 0);
+  }
+
+  public static Counts unchanged(long entries) {
     return new Counts(0, 0, 0, entries, 0, 0);
   }
 

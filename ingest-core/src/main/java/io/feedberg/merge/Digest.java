@@ -2,9 +2,9 @@ package io.feedberg.merge;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.feedberg.bytes.Murmur3;
 import java.io.Serializable;
 import java.util.HexFormat;
-import org.apache.commons.codec.digest.MurmurHash3;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,19 +15,20 @@ public record Digest(long high, long low) implements Serializable {
   /** Stands for a row that someone else wrote without a hash. */
   static final Digest NONE = new Digest(0, 0);
 
-  static Digest of(byte[] bytes, int offset, int length) {
-    long[] hash = MurmurHash3.hash128x64(bytes, offset, length, 0);
-    return new Digest(hash[0], hash[1]);
+  static final int HEX_DIGITS = 32;
+
+  static Digest of(byte[] bytes) {
+    Murmur3 hash = new Murmur3().hash(bytes, 0, bytes.length);
+    return new Digest(hash.high(), hash.low());
   }
 
   public static Digest of(String text) {
-    byte[] bytes = text.getBytes(UTF_8);
-    return of(bytes, 0, bytes.length);
+    return of(text.getBytes(UTF_8));
   }
 
   static Digest parse(@Nullable String hex) {
     try {
-      return hex == null || hex.length() != 32
+      return hex == null || hex.length() != HEX_DIGITS
           ? NONE
           : new Digest(
               HexFormat.fromHexDigitsToLong(hex, 0, 16),

@@ -2,18 +2,22 @@ package io.feedberg.merge;
 
 import io.feedberg.config.ChangeSettings;
 import io.feedberg.config.Feed;
+import io.feedberg.conform.IsoTimes;
 import io.feedberg.state.Delivery;
 import io.feedberg.state.Ranking;
 import io.feedberg.state.Statement;
 import io.feedberg.table.Columns;
 import java.io.Serializable;
-import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.LongPredicate;
+import java.util.stream.IntStream;
+import org.apache.iceberg.io.FileIO;
 import org.jspecify.annotations.Nullable;
 
 /** How one feed's documents rank in one merge, and what they may do. */
@@ -111,11 +115,23 @@ public final class FeedRules implements Serializable {
     return logsStatements;
   }
 
+  public int snapshotCount() {
+    return snapshots.size();
+  }
+
+  /** Which of them a document is part of, or -1. */
+  public int snapshotOf(SourceDocument document) {
+    return IntStream.range(0, snapshots.size())
+        .filter(i -> snapshots.get(i).deliveries().contains(document.delivery()))
+        .findFirst()
+        .orElse(-1);
+  }
+
   List<FullSnapshot> snapshots() {
     return snapshots;
   }
 
-  ErasedKeys erased() {
+  public ErasedKeys erased() {
     return erased;
   }
 
@@ -146,6 +162,16 @@ public final class FeedRules implements Serializable {
     return readsStatements;
   }
 
+  /** Whether the log may have something to say against a row that is not stored. */
+  public boolean mayOpposeNewRows() {
+    return readsStatements;
+  }
+
+  /** Tells for these hashes of ids whether it has. */
+  public LongPredicate opposed(long[] keys, FileIO io) {
+    return new Precedence(this, () -> keys, io)::hasRivals;
+  }
+
   boolean isOrderCertain() {
     return isOrderCertain;
   }
@@ -158,10 +184,11 @@ public final class FeedRules implements Serializable {
   }
 
   static long updated(RowIdentity identity) {
-    Instant updated = identity.updated();
-    return updated == null || updated.isAfter(identity.fetched())
-        ? Statement.UNDATED
-        : Bytes.micros(updated);
+    return updated(IsoTimes.micros(identity.updated()), IsoTimes.micros(identity.fetched()));
+  }
+
+  private static long updated(long updated, long fetched) {
+    return updated == IsoTimes.NONE || updated > fetched ? Statement.UNDATED : updated;
   }
 
   static long key(Version version) {
@@ -178,6 +205,20 @@ public final class FeedRules implements Serializable {
             : Objects.requireNonNull(columnsByDocument.get(version.document().order()));
     return new Statement(
         key(version), delivery.slot(), delivery.number(), columns, updated(version));
+  }
+
+  /** The same for a document's records that are no deletions. */
+  public Function<RowKeys, Statement> statements(SourceDocument document) {
+    Delivery delivery = ranked(document).delivery();
+    int columns = Objects.requireNonNull(columnsByDocument.get(document.order()));
+    long fetched = IsoTimes.micros(document.fetched());
+    return row ->
+        new Statement(
+            row.idHash(),
+            delivery.slot(),
+            delivery.number(),
+            columns,
+            ranksByUpdated ? updated(row.updated(), fetched) : Statement.UNDATED);
   }
 
   /** What a delivery is taken to have stated, where the log cannot say. */

@@ -7,6 +7,7 @@ import io.feedberg.poll.PollResult;
 import io.feedberg.state.CacheEpoch;
 import io.feedberg.state.DeliveryLog;
 import io.feedberg.state.StatementFiles;
+import io.feedberg.storage.Background;
 import io.feedberg.storage.Snapshots;
 import io.feedberg.storage.StrictTransaction;
 import io.feedberg.table.Column;
@@ -191,7 +192,7 @@ public final class MergeCommit {
           logs.changes().writer(transaction, options.runId(), options.clock().instant(), null);
       int parts = executor.parts();
       for (int part = 1; part <= parts; part++) {
-        try (MergeExecutor.Plan plan = executor.plan(part - 1, parts)) {
+        try (MergeExecutor.Plan plan = executor.plan(part - 1)) {
           admission.tally().add(plan.tally());
           if (part == parts) {
             admission.checkUnknownKeys();
@@ -215,10 +216,11 @@ public final class MergeCommit {
 
     private void write(MergeExecutor.Plan plan, ChangeWriter changes, Map<String, String> more) {
       logs.reject(plan.overridden());
-      plan.forEachStatement(
-          (feed, statement) -> Objects.requireNonNull(statements.get(feed)).add(statement));
+      plan.forEachStatement(feed -> Objects.requireNonNull(statements.get(feed))::add);
       if (plan.tally().total().changed() > 0) {
-        plan.write(summary(plan.tally().total(), more), changes);
+        Background.alongside(
+            () -> statements.values().forEach(StatementFiles::flush),
+            () -> plan.write(summary(plan.tally().total(), more), changes));
         namedLog = !more.isEmpty();
       }
     }

@@ -1,12 +1,12 @@
 package io.feedberg.merge;
 
-import io.feedberg.changelog.RowChange;
+import io.feedberg.changelog.ChangeWriter;
 import io.feedberg.state.Statement;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** An engine's part of one attempt to merge: it applies the rules to the rows, and writes files. */
 public interface MergeExecutor {
@@ -14,7 +14,7 @@ public interface MergeExecutor {
   int parts();
 
   /** Plans a part on the table as the earlier ones have left it. */
-  Plan plan(int part, int parts);
+  Plan plan(int part);
 
   /** Adds to the transaction whatever else the engine keeps, once every part is written. */
   default void finish() {}
@@ -29,13 +29,13 @@ public interface MergeExecutor {
     /** Records that others of the same key replace. */
     Iterator<Rejection> overridden();
 
-    /** Hands over each statement, with its feed. */
-    void forEachStatement(BiConsumer<String, Statement> action);
+    /** Hands each statement to its feed's action. */
+    void forEachStatement(Function<String, Consumer<Statement>> byFeed);
 
     /**
      * Adds one snapshot to the transaction, and hands over the changes of the feeds that log them.
      */
-    void write(Map<String, String> summary, Consumer<RowChange> log);
+    void write(Map<String, String> summary, ChangeWriter log);
 
     @Override
     default void close() {}

@@ -69,7 +69,7 @@ final class OrderConflict {
     if (version.isDeletion()) {
       return values;
     }
-    Row row = RowCodec.decode(version);
+    Row row = EncodedRow.decode(version);
     row.cells().stream()
         .filter(cell -> cell.field().hashed())
         .forEach(cell -> values.put(cell.field().name(), cell.values()));

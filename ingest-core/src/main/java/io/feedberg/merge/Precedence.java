@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.iceberg.io.FileIO;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Precedence {
   private final FeedRules rules;
-  private final Map<Long, List<Statement>> logged;
+  private final Map<Long, List<Statement>> logged = new HashMap<>();
 
   /** For each delivery that was undone, by its number: the last one before it that still holds. */
   private final Map<Integer, Optional<Delivery>> beforeUndone = new HashMap<>();
@@ -33,16 +34,13 @@ final class Precedence {
   /** The first file of the last snapshot that is not applied in this merge. */
   private @Nullable Delivery lastSnapshot;
 
-  /** Prepares for these rows' versions. */
-  Precedence(FeedRules rules, Stream<List<Version>> rows, FileIO io) {
+  /** Prepares for the rows with these {@linkplain FeedRules#key keys}. */
+  Precedence(FeedRules rules, Supplier<long[]> keys, FileIO io) {
     this.rules = rules;
-    logged =
-        rules.readsStatements()
-            ? StatementFiles.find(
-                io,
-                rules.ranking(),
-                rows.mapToLong(versions -> FeedRules.key(versions.get(0))).toArray())
-            : Map.of();
+    if (rules.readsStatements()) {
+      StatementFiles.find(
+          io, rules.ranking(), keys.get(), ofRow -> logged.put(ofRow.get(0).key(), ofRow));
+    }
     if (rules.hasDeliveries()) {
       readLog(rules.ranking());
     }
@@ -69,6 +67,11 @@ final class Precedence {
         }
       }
     }
+  }
+
+  /** Whether anything that is logged may outrank a version of a row that is not stored. */
+  boolean hasRivals(long key) {
+    return lastSnapshot != null || (!logged.isEmpty() && logged.containsKey(key));
   }
 
   /** The steps of one row's versions, which are in rank order. */

@@ -52,7 +52,7 @@ public record Rejection(
   }
 
   static Rejection ofDuplicate(Version version) {
-    Row row = RowCodec.decode(version);
+    Row row = EncodedRow.decode(version);
     StringWriter raw = new StringWriter();
     try (JsonGenerator out = JSON.createGenerator(raw)) {
       out.writeStartObject();

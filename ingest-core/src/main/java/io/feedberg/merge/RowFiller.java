@@ -61,7 +61,7 @@ final class RowFiller {
       row.set(position, stored.get(position));
     }
     SourceDocument document = version.document();
-    Row values = RowCodec.decode(version);
+    Row values = EncodedRow.decode(version);
     boolean isWhole = stored == null || !document.hasPatches();
     if (isWhole) {
       for (int position : valuePositions) {
@@ -134,7 +134,7 @@ final class RowFiller {
                 && (values.size() == 1 || type.isNestedType() || retyped == FieldType.Logical.JSON);
       } else {
         Object first =
-            document.hasPosts() && isProse(position) && values instanceof Bytes.Texts texts
+            document.hasPosts() && isProse(position) && values instanceof EncodedRow.Texts texts
                 ? prose.apply(texts.utf8(0))
                 : Values.read(type.asPrimitiveType(), values.get(0));
         row.set(position, first);

@@ -1,5 +1,8 @@
 package io.feedberg.merge;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.feedberg.conform.IsoTimes;
 import io.feedberg.conform.PostIds;
 import io.feedberg.parse.Entry;
 import io.feedberg.storage.Scans;
@@ -40,7 +43,7 @@ public record RowIdentity(
     int query = link == null ? -1 : link.indexOf('?');
     return link == null || query < 0
         ? 0
-        : linkHash(link.substring(0, query)) - RowCodec.cellHash(Entry.LINK, link).low();
+        : linkHash(link.substring(0, query)) - ContentHash.ofCell(Entry.LINK, link).low();
   }
 
   static long apartFromQuery(Digest hash, long withoutQuery, @Nullable Instant published) {
@@ -58,6 +61,18 @@ public record RowIdentity(
         id.startsWith(SIBLING, suffix)
             && id.substring(suffix + SIBLING.length()).chars().allMatch(HexFormat::isHexDigit);
     return PostIds.canonical(isSibling ? id.substring(0, suffix) : id);
+  }
+
+  /**
+   * The low half of the digest of an id's family, given that of the id in UTF-8. Most ids are their
+   * own.
+   */
+  public static long familyHash(byte[] id, int start, int length, long idHash) {
+    int suffix = length - SIBLING_DIGITS - SIBLING.length();
+    boolean mayDiffer =
+        (length > 6 && (id[start] | 0x20) == 'h' && (id[start + 4] == ':' || id[start + 5] == ':'))
+            || (suffix >= 0 && id[start + suffix + 1] == '~');
+    return mayDiffer ? Digest.of(family(new String(id, start, length, UTF_8))).low() : idHash;
   }
 
   public String family() {
@@ -83,7 +98,7 @@ public record RowIdentity(
   }
 
   private long look(long link, long title) {
-    long time = published == null ? 0 : Bytes.micros(published);
+    long time = published == null ? 0 : IsoTimes.micros(published);
     return (link * 31 + title) * 31 + time * 0x9E3779B97F4A7C15L;
   }
 

@@ -99,7 +99,14 @@ public final class RowMatcher {
                 .filter(versions -> !versions.isEmpty())
                 .toList();
     Precedence precedence =
-        new Precedence(rules, Stream.of(keyed, missing, families).flatMap(Collection::stream), io);
+        new Precedence(
+            rules,
+            () ->
+                Stream.of(keyed, missing, families)
+                    .flatMap(Collection::stream)
+                    .mapToLong(versions -> FeedRules.key(versions.get(0)))
+                    .toArray(),
+            io);
     for (Collection<List<Version>> rows : List.of(keyed, missing)) {
       rows.forEach(
           versions -> add(versions, byId.get(versions.get(0).identity().id()), precedence));

@@ -19,6 +19,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.data.Record;
 import org.jspecify.annotations.Nullable;
 
@@ -99,12 +100,10 @@ public final class RowMerger {
         continue;
       }
       if (next != null) {
-        keepBooks(
-            next,
-            row,
-            change.id(),
-            version,
-            isOutranked ? version.identity().hash().plus(IN_PART) : version.identity().hash());
+        Digest hash = version.identity().hash();
+        columns.set(next, Column.ID, change.id());
+        columns.set(next, Column._HASH, (isOutranked ? hash.plus(IN_PART) : hash).hex());
+        keepBooks(next, row, version.document());
       }
       effects.add(new Effect(version.document(), row, next));
       row = next;
@@ -199,12 +198,16 @@ public final class RowMerger {
     return blank;
   }
 
-  private void keepBooks(
-      Record row, @Nullable Record before, String id, Version version, Digest hash) {
-    OffsetDateTime fetched = version.identity().fetched().atOffset(ZoneOffset.UTC);
-    columns.set(row, Column.FEED, version.document().feed());
-    columns.set(row, Column.ID, id);
-    columns.set(row, Column._HASH, hash.hex());
+  /** A new row of this document, with the bookkeeping that all of them share. */
+  Record blankRow(SourceDocument document) {
+    Record row = GenericRecord.create(columns.schema());
+    keepBooks(row, null, document);
+    return row;
+  }
+
+  private void keepBooks(Record row, @Nullable Record before, SourceDocument document) {
+    OffsetDateTime fetched = document.fetched().atOffset(ZoneOffset.UTC);
+    columns.set(row, Column.FEED, document.feed());
     columns.set(
         row,
         Column._REVISION,
@@ -217,6 +220,6 @@ public final class RowMerger {
         before == null ? fetched : columns.get(before, Column._FIRST_SEEN));
     columns.set(row, Column._LAST_CHANGED, fetched);
     columns.set(row, Column._RUN_ID, runId);
-    columns.set(row, Column._SOURCE, version.document().delivery());
+    columns.set(row, Column._SOURCE, document.delivery());
   }
 }

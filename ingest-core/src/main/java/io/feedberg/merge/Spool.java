@@ -1,5 +1,6 @@
 package io.feedberg.merge;
 
+import io.feedberg.bytes.ByteWriter;
 import io.feedberg.poll.DocumentSink;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -8,15 +9,15 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Holds what a run has read until it is merged, so that a document may be larger than memory and
- * still fail before anything is written. Its file has no name, so not even a kill leaves it behind.
+ * still fail before anything is written. Beyond the first megabytes it takes a file, which has no
+ * name, so not even a kill leaves it behind.
  */
 public final class Spool implements AutoCloseable {
 
@@ -24,26 +25,31 @@ public final class Spool implements AutoCloseable {
   record Extent(Spool spool, long offset, int length) implements Version.Body {
     @Override
     public byte[] bytes() {
-      return spool.read(offset, length);
+      byte[] bytes = new byte[length];
+      spool.read(offset, bytes, 0, length);
+      return bytes;
     }
   }
 
-  private static final int WINDOW_BYTES = 16 << 20;
+  private static final int WINDOW_BITS = 24;
+  private static final int WINDOW_BYTES = 1 << WINDOW_BITS;
+  private static final int IN_MEMORY = 4 << 20;
 
   private final Path folder = Path.of(System.getProperty("java.io.tmpdir"));
-  private long size;
   private final AtomicLong documents = new AtomicLong();
+  private final ByteWriter memory = new ByteWriter(0);
   private @Nullable RandomAccessFile file;
+  private long fileBytes;
 
   /**
-   * A merge reads rows in any order and on many threads, and a system call for each would take
-   * longer than writing it.
+   * The memory, and then the file's windows as they are mapped. A merge reads rows in any order and
+   * on many threads, and a system call for each would take longer than writing it.
    */
-  private final Map<Long, ByteBuffer> mapped = new ConcurrentHashMap<>();
+  private volatile @Nullable ByteBuffer[] windows = {};
 
   /** Starts on a document, and hands it on if it is accepted. */
   public DocumentSink.Staging stage(Consumer<SpooledDocument> accepted) {
-    return new SpooledDocument.Builder(this, accepted);
+    return new DocumentSpooler(this, accepted);
   }
 
   long nextOrder() {
@@ -51,41 +57,66 @@ public final class Spool implements AutoCloseable {
   }
 
   /** A FileChannel would not do: cancelling one poll would close it for all. */
-  synchronized Extent append(Bytes bytes) {
-    long offset = size;
-    size += bytes.size();
+  synchronized Extent append(ByteWriter bytes) {
+    if (memory.size() + (long) bytes.size() <= IN_MEMORY) {
+      int offset = memory.size();
+      memory.put(bytes.array(), 0, bytes.size());
+      return new Extent(this, offset, bytes.size());
+    }
     try {
       RandomAccessFile out = file();
-      out.seek(offset);
-      bytes.writeTo(out);
+      out.seek(fileBytes);
+      out.write(bytes.array(), 0, bytes.size());
     } catch (IOException e) {
       throw new UncheckedIOException("Cannot write to the temporary folder " + folder, e);
     }
-    return new Extent(this, offset, bytes.size());
+    fileBytes += bytes.size();
+    return new Extent(this, WINDOW_BYTES + fileBytes - bytes.size(), bytes.size());
   }
 
-  private byte[] read(long offset, int length) {
-    byte[] bytes = new byte[length];
+  void read(long offset, byte[] into, int start, int length) {
     for (int done = 0; done < length; ) {
-      int start = (int) ((offset + done) % WINDOW_BYTES);
-      int count = Math.min(length - done, WINDOW_BYTES - start);
-      long window = offset + done - start;
-      ByteBuffer known = mapped.get(window);
-      (known != null && known.limit() >= start + count ? known : map(window))
-          .get(start, bytes, done, count);
+      int index = (int) ((offset + done) >>> WINDOW_BITS);
+      int at = (int) (offset + done) & (WINDOW_BYTES - 1);
+      int count = Math.min(length - done, WINDOW_BYTES - at);
+      @Nullable ByteBuffer[] known = windows;
+      ByteBuffer window = index < known.length ? known[index] : null;
+      (window != null && window.limit() >= at + count ? window : map(index))
+          .get(at, into, start + done, count);
       done += count;
     }
-    return bytes;
   }
 
-  private synchronized ByteBuffer map(long window) {
+  /**
+   * Looks at bytes that are about to be read. Called for many rows in a row, the waits for memory
+   * overlap, where reading them one by one would wait for each.
+   */
+  int prefetch(long offset, int length) {
+    @Nullable ByteBuffer[] known = windows;
+    int index = (int) (offset >>> WINDOW_BITS);
+    int at = (int) offset & (WINDOW_BYTES - 1);
+    ByteBuffer window = index < known.length ? known[index] : null;
+    return window == null || window.limit() < at + length
+        ? 0
+        : window.get(at) + window.get(at + (length >> 1)) + window.get(at + length - 1);
+  }
+
+  private synchronized ByteBuffer map(int index) {
     try {
-      ByteBuffer bytes =
-          file()
-              .getChannel()
-              .map(FileChannel.MapMode.READ_ONLY, window, Math.min(WINDOW_BYTES, size - window));
-      mapped.put(window, bytes);
-      return bytes;
+      long start = (index - 1L) << WINDOW_BITS;
+      ByteBuffer window =
+          index == 0
+              ? ByteBuffer.wrap(memory.array(), 0, memory.size())
+              : file()
+                  .getChannel()
+                  .map(
+                      FileChannel.MapMode.READ_ONLY,
+                      start,
+                      Math.min(WINDOW_BYTES, fileBytes - start));
+      @Nullable ByteBuffer[] more = Arrays.copyOf(windows, Math.max(windows.length, index + 1));
+      more[index] = window;
+      windows = more;
+      return window;
     } catch (IOException e) {
       throw new UncheckedIOException("Cannot read from the temporary folder " + folder, e);
     }

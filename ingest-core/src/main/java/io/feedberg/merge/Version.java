@@ -60,7 +60,7 @@ public record Version(SourceDocument document, RowIdentity identity, Body body, 
   }
 
   /** By range of the hash, so that each part looks at its own range of the sorted statements. */
-  public static int slice(String key, int slices) {
+  static int slice(String key, int slices) {
     return slices == 1
         ? 0
         : (int) (((Digest.of(key).low() >>> Integer.SIZE) * slices) >>> Integer.SIZE);

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.iceberg.types.Type;
@@ -41,6 +42,20 @@ record AmendedRecords(Document.Records records, Map<String, String> folders, Set
   @Override
   public void scan(Predicate<Entry> visitor) {
     records.scan(entry -> visitor.test(amended(entry)));
+  }
+
+  @Override
+  public boolean hasBlocks() {
+    return records.hasBlocks();
+  }
+
+  @Override
+  public void scanBlocks(Consumer<CellBlock> visitor) {
+    List<String> header = header();
+    records.scanBlocks(
+        block ->
+            visitor.accept(
+                block.amended(header, List.copyOf(folders.values()), nulls, this::amended)));
   }
 
   private Entry amended(Entry entry) {

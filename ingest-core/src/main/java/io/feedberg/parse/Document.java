@@ -3,6 +3,7 @@ package io.feedberg.parse;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.apache.iceberg.types.Type;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,16 @@ public sealed interface Document {
 
   /** CSV, TSV, JSON Lines, a JSON array, a page of a JSON API, XML, a workbook or Parquet. */
   non-sealed interface Records extends Entries {
+    /** Whether {@link #scanBlocks} works, as it does for delimited text and workbooks. */
+    default boolean hasBlocks() {
+      return false;
+    }
+
+    /** Hands over the same rows as {@link #scan}, many at a time. */
+    default void scanBlocks(Consumer<CellBlock> visitor) {
+      throw new UnsupportedOperationException();
+    }
+
     /** The keys of the columns, where the format declares them (CSV, Parquet); otherwise none. */
     default List<String> header() {
       return List.of();

@@ -26,6 +26,7 @@ import java.util.regex.Pattern;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BOMInputStream;
+import org.apache.commons.io.input.ReaderInputStream;
 
 /**
  * A payload read as text. Nothing is guessed.
@@ -122,19 +123,35 @@ public record Text(Payload payload, Feed feed, Charset charset) {
         .onUnmappableCharacter(CodingErrorAction.REPLACE);
   }
 
+  /** The same text in UTF-8. If it is in that already, nothing checks it. */
+  public InputStream openUtf8() throws IOException {
+    BOMInputStream in = openBytes();
+    if (actual(in).equals(UTF_8)) {
+      return in;
+    }
+    in.close();
+    return ReaderInputStream.builder().setReader(open()).setCharset(UTF_8).get();
+  }
+
   private Reader open(Function<Charset, CharsetDecoder> decoder) throws IOException {
-    BOMInputStream in =
-        BOMInputStream.builder()
-            .setInputStream(payload.body().open())
-            .setByteOrderMarks(
-                ByteOrderMark.UTF_8,
-                ByteOrderMark.UTF_16LE,
-                ByteOrderMark.UTF_16BE,
-                ByteOrderMark.UTF_32LE,
-                ByteOrderMark.UTF_32BE)
-            .get();
-    Charset actual = in.hasBOM() ? Charset.forName(in.getBOMCharsetName()) : charset;
-    return new InputStreamReader(in, decoder.apply(actual));
+    BOMInputStream in = openBytes();
+    return new InputStreamReader(in, decoder.apply(actual(in)));
+  }
+
+  private BOMInputStream openBytes() throws IOException {
+    return BOMInputStream.builder()
+        .setInputStream(payload.body().open())
+        .setByteOrderMarks(
+            ByteOrderMark.UTF_8,
+            ByteOrderMark.UTF_16LE,
+            ByteOrderMark.UTF_16BE,
+            ByteOrderMark.UTF_32LE,
+            ByteOrderMark.UTF_32BE)
+        .get();
+  }
+
+  private Charset actual(BOMInputStream in) throws IOException {
+    return in.hasBOM() ? Charset.forName(in.getBOMCharsetName()) : charset;
   }
 
   public FeedException unreadable(IOException cause) {

@@ -4,6 +4,7 @@ import io.feedberg.config.Secrets;
 import io.feedberg.conform.DocumentSchema;
 import io.feedberg.conform.Reject;
 import io.feedberg.conform.Row;
+import io.feedberg.conform.RowBlock;
 import io.feedberg.conform.RowSink;
 import io.feedberg.drift.Drift;
 import io.feedberg.poll.PollResult.Status;
@@ -232,8 +233,22 @@ final class FeedTaskContext {
     }
 
     @Override
+    public void begin(
+        DocumentSchema.Kind kind,
+        DocumentSchema.DateRole published,
+        DocumentSchema.DateRole updated) {
+      staging.begin(kind, published, updated);
+    }
+
+    @Override
     public void accept(Row row) {
       pass(() -> staging.accept(row));
+    }
+
+    @Override
+    public Prepared prepare(RowBlock block) {
+      Prepared prepared = staging.prepare(block);
+      return (from, to) -> pass(() -> prepared.accept(from, to));
     }
 
     /** The rows and their arrival are taken together or not at all, however the feed ends. */

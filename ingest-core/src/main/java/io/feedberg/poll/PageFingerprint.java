@@ -1,5 +1,6 @@
 package io.feedberg.poll;
 
+import io.feedberg.conform.DocumentSchema;
 import io.feedberg.conform.PostIds;
 import io.feedberg.conform.Reject;
 import io.feedberg.conform.Row;
@@ -35,6 +36,14 @@ final class PageFingerprint {
 
   RowSink watching(RowSink sink) {
     return new RowSink() {
+      @Override
+      public void begin(
+          DocumentSchema.Kind kind,
+          DocumentSchema.DateRole published,
+          DocumentSchema.DateRole updated) {
+        sink.begin(kind, published, updated);
+      }
+
       @Override
       public void accept(Row row) {
         add(row);

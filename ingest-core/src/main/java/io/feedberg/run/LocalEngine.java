@@ -88,9 +88,9 @@ public final class LocalEngine implements Engine {
     }
 
     @Override
-    public void wroteRow() {
+    public void wroteRows(int rows) {
       request.cancellation().checkAfterGrace();
-      request.progress().advance(Progress.Stage.WRITING, written.incrementAndGet(), total);
+      request.progress().advance(Progress.Stage.WRITING, written.addAndGet(rows), total);
     }
   }
 }

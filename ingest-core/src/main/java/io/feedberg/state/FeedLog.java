@@ -1,7 +1,7 @@
 package io.feedberg.state;
 
 import io.feedberg.config.Checksum;
-import io.feedberg.storage.SortedFile;
+import io.feedberg.storage.sorted.SortedFile;
 import java.io.Serializable;
 import java.time.Instant;
 import java.util.ArrayList;

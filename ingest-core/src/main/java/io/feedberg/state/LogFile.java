@@ -4,7 +4,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import io.feedberg.storage.SortedFile;
+import io.feedberg.storage.sorted.SortedFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

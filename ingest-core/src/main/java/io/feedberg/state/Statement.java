@@ -1,8 +1,7 @@
 package io.feedberg.state;
 
-import io.feedberg.storage.SortedFile;
+import io.feedberg.storage.sorted.EntryLayout;
 import java.io.Serializable;
-import org.apache.iceberg.puffin.PuffinCompressionCodec;
 
 /**
  * That a delivery stated some columns of a row, whether or not that changed them. It keeps a
@@ -16,12 +15,11 @@ public record Statement(long key, int slot, int number, int columns, long update
     implements Serializable {
   public static final long UNDATED = Long.MIN_VALUE;
 
-  static final SortedFile.Layout<Statement> LAYOUT =
-      new SortedFile.Layout<>(
+  static final EntryLayout<Statement> LAYOUT =
+      new EntryLayout<>(
           "feedberg-statements-v1",
           2 * Long.BYTES + 3 * Integer.BYTES,
-          PuffinCompressionCodec.ZSTD,
-          Statement::key,
+          EntryLayout.Compression.ZSTD,
           (statement, out) ->
               out.putLong(statement.key)
                   .putInt(statement.slot)

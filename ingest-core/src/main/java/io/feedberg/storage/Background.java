@@ -18,6 +18,25 @@ public final class Background {
         });
   }
 
+  /**
+   * Does the first on a thread of its own, and the second on this one. Neither outlasts the call.
+   */
+  public static void alongside(Runnable aside, Runnable main) {
+    CompletableFuture<?> other =
+        start(
+            "feedberg-aside",
+            () -> {
+              aside.run();
+              return aside;
+            });
+    try {
+      main.run();
+    } finally {
+      other.handle((result, failure) -> result).join();
+    }
+    await(other);
+  }
+
   /** Returns the result, or throws what the work threw. */
   public static <T> T await(CompletableFuture<T> work) {
     try {

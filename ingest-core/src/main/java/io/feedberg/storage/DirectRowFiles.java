@@ -1,5 +1,9 @@
 package io.feedberg.storage;
 
+import io.feedberg.bytes.TextPredicate;
+import io.feedberg.storage.parquet.ParquetAppender;
+import io.feedberg.storage.parquet.ParquetOpener;
+import io.feedberg.storage.parquet.ParquetRows;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.BitSet;
@@ -73,6 +77,16 @@ final class DirectRowFiles implements RowFiles {
     }
   }
 
+  @Override
+  public BitSet positionsWhere(FileScanTask file, Schema column, TextPredicate test) {
+    try (ParquetRows rows = open(file, column, Set.of())) {
+      BitSet found = rows == null ? null : rows.without(deletedPositions(file)).where(test);
+      return found != null ? found : RowFiles.super.positionsWhere(file, column, test);
+    } catch (IOException e) {
+      throw new UncheckedIOException("Cannot read " + file.file().location(), e);
+    }
+  }
+
   /** A partition's value is taken from the text, so that is decoded. */
   @Override
   public void forEachToCopy(FileScanTask file, Schema projection, ObjIntConsumer<Record> action) {
@@ -141,13 +155,8 @@ final class DirectRowFiles implements RowFiles {
   public DataWriter<Record> writeDeletes(OutputFile file) {
     return !hasUsualSettings
         ? general.writeDeletes(file)
-        : new DataWriter<>(
-            new ParquetAppender(file, layout(PositionDeletes.SCHEMA)),
-            FileFormat.PARQUET,
-            file.location(),
-            PartitionSpec.unpartitioned(),
-            null,
-            null);
+        : ParquetAppender.Writer.of(
+            file, layout(PositionDeletes.SCHEMA), PartitionSpec.unpartitioned(), null);
   }
 
   @Override
@@ -155,13 +164,7 @@ final class DirectRowFiles implements RowFiles {
     if (!hasUsualSettings) {
       return general.write(file, partition);
     }
-    return new DataWriter<>(
-        new ParquetAppender(file, layout(table.schema())),
-        FileFormat.PARQUET,
-        file.location(),
-        table.spec(),
-        partition,
-        null);
+    return ParquetAppender.Writer.of(file, layout(table.schema()), table.spec(), partition);
   }
 
   private synchronized ParquetAppender.Layout layout(Schema schema) {

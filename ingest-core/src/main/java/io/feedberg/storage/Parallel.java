@@ -11,6 +11,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.iceberg.util.ThreadPools;
 
@@ -39,8 +40,8 @@ public final class Parallel {
   }
 
   /** For an action that waits for no other. */
-  public static CompletableFuture<?> start(Runnable action) {
-    return CompletableFuture.runAsync(action, POOL);
+  public static <T> CompletableFuture<T> start(Supplier<T> action) {
+    return CompletableFuture.supplyAsync(action, POOL);
   }
 
   public static void run(Runnable... actions) {

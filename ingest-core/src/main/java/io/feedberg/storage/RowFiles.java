@@ -1,5 +1,8 @@
 package io.feedberg.storage;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.feedberg.bytes.TextPredicate;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.BitSet;
@@ -42,7 +45,20 @@ public interface RowFiles {
   /** The same, with each row's position in the file. */
   void forEachWithPosition(FileScanTask file, Schema projection, ObjIntConsumer<Record> action);
 
-  /** The same for some live rows. */
+  /** The live rows whose text passes the test, in the one column of this schema. */
+  default BitSet positionsWhere(FileScanTask file, Schema column, TextPredicate test) {
+    BitSet found = new BitSet();
+    forEachWithPosition(
+        file,
+        column,
+        (row, position) -> {
+          byte[] text = row.get(0) instanceof String value ? value.getBytes(UTF_8) : null;
+          found.set(position, text != null && test.test(text, 0, text.length));
+        });
+    return found;
+  }
+
+  /** Hands over some live rows, with their positions. */
   default void forEachAt(
       FileScanTask file, Schema projection, BitSet positions, ObjIntConsumer<Record> action) {
     forEachWithPosition(
@@ -56,7 +72,7 @@ public interface RowFiles {
   }
 
   /**
-   * The same for all, but text that is only to be written again may stay {@linkplain #decode
+   * Hands over all, but text that is only to be written again may stay {@linkplain #decode
    * encoded}.
    */
   default void forEachToCopy(FileScanTask file, Schema projection, ObjIntConsumer<Record> action) {

@@ -42,6 +42,11 @@ public final class Scans {
         : (int) Math.floorDiv(time.getEpochSecond(), TimeUnit.DAYS.toSeconds(1));
   }
 
+  /** The same for microseconds since 1970. */
+  public static int day(long micros) {
+    return (int) Math.floorDiv(micros, 86_400_000_000L);
+  }
+
   /** For reading all of a file, also one that is not in the table. */
   public static FileScanTask task(Table table, DataFile file) {
     return new BaseFileScanTask(

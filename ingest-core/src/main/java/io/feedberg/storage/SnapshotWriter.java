@@ -1,5 +1,6 @@
 package io.feedberg.storage;
 
+import io.feedberg.storage.parquet.ColumnBatch;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -58,6 +59,12 @@ public final class SnapshotWriter {
   private final Queue<DeleteFile> addedDeletes = new ConcurrentLinkedQueue<>();
   private final Queue<DeleteFile> removedDeletes = new ConcurrentLinkedQueue<>();
 
+  /** Takes the rows for new files. */
+  public interface Rows extends Consumer<Record> {
+    /** For a table without a sort order, and rows that all belong in this partition. */
+    void accept(PartitionKey partition, ColumnBatch batch);
+  }
+
   public SnapshotWriter(StrictTransaction transaction) {
     this(transaction, RowFiles.of(transaction.table()));
   }
@@ -112,7 +119,7 @@ public final class SnapshotWriter {
   }
 
   /** Writes the rows that the source produces. A file is open for each partition that they span. */
-  public void write(Consumer<Consumer<Record>> source) {
+  public void write(Consumer<Rows> source) {
     OpenFiles open = new OpenFiles();
     source.accept(open);
     open.finish();
@@ -172,23 +179,37 @@ public final class SnapshotWriter {
     return sorted;
   }
 
-  private final class OpenFiles implements Consumer<Record> {
+  private final class OpenFiles implements Rows {
     private final RowPlacement placement = new RowPlacement(table);
     private final Map<PartitionKey, OpenFile> open = new HashMap<>();
 
     @Override
     public void accept(Record row) {
-      PartitionKey key = placement.partition(row);
-      OpenFile file = open.get(key);
-      if (file == null) {
-        PartitionKey partition = key.copy();
-        file = new OpenFile(partition);
-        open.put(partition, file);
-      }
+      OpenFile file = fileOf(placement.partition(row));
       file.add(row);
+      finishIfFull(file);
+    }
+
+    @Override
+    public void accept(PartitionKey partition, ColumnBatch batch) {
+      OpenFile file = fileOf(partition);
+      file.add(batch);
+      finishIfFull(file);
+    }
+
+    private OpenFile fileOf(PartitionKey partition) {
+      OpenFile file = open.get(partition);
+      if (file == null) {
+        file = new OpenFile(partition.copy());
+        open.put(file.partition, file);
+      }
+      return file;
+    }
+
+    private void finishIfFull(OpenFile file) {
       if (file.isFull()) {
         file.finish();
-        open.remove(key);
+        open.remove(file.partition);
       }
     }
 
@@ -198,12 +219,15 @@ public final class SnapshotWriter {
   }
 
   private final class OpenFile {
+    private final PartitionKey partition;
     private final DataWriter<Record> writer;
     private final List<Record> unsorted = new ArrayList<>();
     private long unsortedBytes;
     private int rows;
+    private int rowsAtSizeCheck;
 
     OpenFile(PartitionKey partition) {
+      this.partition = partition;
       writer =
           files.write(
               newFile(table.spec(), partition, "parquet"),
@@ -220,10 +244,17 @@ public final class SnapshotWriter {
       rows++;
     }
 
+    void add(ColumnBatch batch) {
+      batch.writeTo(writer);
+      rows += batch.rows();
+    }
+
     boolean isFull() {
+      boolean checksSize = rows - rowsAtSizeCheck >= ROWS_BETWEEN_SIZE_CHECKS;
+      rowsAtSizeCheck = checksSize ? rows : rowsAtSizeCheck;
       return rows >= FILE_ROWS
           || unsortedBytes >= SORTED_IN_MEMORY
-          || (rows % ROWS_BETWEEN_SIZE_CHECKS == 0 && writer.length() >= fileBytes);
+          || (checksSize && writer.length() >= fileBytes);
     }
 
     void finish() {

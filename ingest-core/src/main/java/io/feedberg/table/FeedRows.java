@@ -1,9 +1,12 @@
 package io.feedberg.table;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.feedberg.storage.Parallel;
 import io.feedberg.storage.RowFiles;
 import io.feedberg.storage.Scans;
 import io.feedberg.storage.SnapshotWriter;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -13,10 +16,11 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.apache.iceberg.FileScanTask;
-import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.data.Record;
+import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.expressions.StrictMetricsEvaluator;
 import org.jspecify.annotations.Nullable;
 
 /** Looks at one feed's rows. */
@@ -100,14 +104,34 @@ public final class FeedRows {
             });
   }
 
+  /** A file is read only if its bounds leave room for another feed, or it has deletes. */
   public static long count(Table table, String feed) {
-    AtomicLong rows = new AtomicLong();
-    Schema projection = new Columns(table).select(Column.FEED);
-    Parallel.forEach(
-        files(table, feed),
-        file ->
-            RowFiles.of(table)
-                .forEach(file, projection, row -> rows.addAndGet(feed.equals(row.get(0)) ? 1 : 0)));
-    return rows.get();
+    if (table.currentSnapshot() == null) {
+      return 0;
+    }
+    Columns columns = new Columns(table);
+    Expression ofFeed = Expressions.equal(columns.name(Column.FEED), feed);
+    StrictMetricsEvaluator hasNoOther = new StrictMetricsEvaluator(table.schema(), ofFeed);
+    RowFiles reader = RowFiles.of(table);
+    byte[] name = feed.getBytes(UTF_8);
+    return Parallel.map(
+            Scans.files(
+                table
+                    .newScan()
+                    .filter(ofFeed)
+                    .includeColumnStats(List.of(columns.name(Column.FEED)))),
+            file ->
+                file.deletes().isEmpty() && hasNoOther.eval(file.file())
+                    ? file.file().recordCount()
+                    : reader
+                        .positionsWhere(
+                            file,
+                            columns.select(Column.FEED),
+                            (text, start, length) ->
+                                Arrays.equals(name, 0, name.length, text, start, start + length))
+                        .cardinality())
+        .stream()
+        .mapToLong(Long::longValue)
+        .sum();
   }
 }

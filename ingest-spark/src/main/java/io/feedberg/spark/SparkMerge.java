@@ -41,7 +41,7 @@ record SparkMerge(
   }
 
   @Override
-  public Plan plan(int part, int parts) {
+  public Plan plan(int part) {
     refuseTimeColumns(transaction.table());
     return SparkFailures.call(request, () -> new SparkPlan(this));
   }

@@ -1,6 +1,6 @@
 package io.feedberg.spark;
 
-import io.feedberg.changelog.RowChange;
+import io.feedberg.changelog.ChangeWriter;
 import io.feedberg.merge.Effect;
 import io.feedberg.merge.FeedRules;
 import io.feedberg.merge.MergeExecutor;
@@ -16,8 +16,8 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.spark.source.SerializableTableWithSize;
@@ -103,18 +103,18 @@ final class SparkPlan implements MergeExecutor.Plan {
 
   /** They reach the driver one task's worth at a time. */
   @Override
-  public void forEachStatement(BiConsumer<String, Statement> action) {
+  public void forEachStatement(Function<String, Consumer<Statement>> byFeed) {
     if (merge.rules().feeds().values().stream().anyMatch(FeedRules::logsStatements)) {
       matched
           .map(group -> new Tuple2<>(group.feed(), group.statements()))
           .toLocalIterator()
           .forEachRemaining(
-              group -> group._2().forEach(statement -> action.accept(group._1(), statement)));
+              group -> group._2().forEach(statement -> byFeed.apply(group._1()).accept(statement)));
     }
   }
 
   @Override
-  public void write(Map<String, String> summary, Consumer<RowChange> log) {
+  public void write(Map<String, String> summary, ChangeWriter log) {
     merge.write(merged.flatMap(part -> part.rows().iterator()), tally.total(), tasks, summary);
     if (merge.rules().feeds().keySet().stream().anyMatch(merge.rules()::logsChanges)) {
       merged.flatMap(part -> part.changes().iterator()).toLocalIterator().forEachRemaining(log);

@@ -4,12 +4,11 @@ import io.feedberg.merge.Digest;
 import io.feedberg.merge.RowIdentity;
 import io.feedberg.merge.StoredRow;
 import io.feedberg.storage.Scans;
-import io.feedberg.storage.SortedFile;
+import io.feedberg.storage.sorted.EntryLayout;
+import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.Iterator;
 import java.util.List;
 import java.util.function.Consumer;
-import org.apache.iceberg.puffin.PuffinCompressionCodec;
 
 /**
  * One line of the key index: {@code count} rows of this day answer to this key and have this hash.
@@ -18,18 +17,20 @@ import org.apache.iceberg.puffin.PuffinCompressionCodec;
  * @param key the feed in its first 16 bits, so that a feed's entries lie together
  * @param hash the row's content hash where the key is its id's, and otherwise 0
  */
-record IndexEntry(long key, long hash, int day, int count) implements Comparable<IndexEntry> {
-  static final SortedFile.Layout<IndexEntry> LAYOUT =
-      new SortedFile.Layout<>(
+record IndexEntry(long key, long hash, int day, int count) {
+  static final EntryLayout<IndexEntry> LAYOUT =
+      new EntryLayout<>(
           "feedberg-key-marks-v1",
           2 * Long.BYTES + 2 * Integer.BYTES,
-          PuffinCompressionCodec.NONE,
-          IndexEntry::key,
+          EntryLayout.Compression.NONE,
           (entry, out) ->
               out.putLong(entry.key).putLong(entry.hash).putInt(entry.day).putInt(entry.count),
           in -> new IndexEntry(in.getLong(), in.getLong(), in.getInt(), in.getInt()));
 
-  private static final long FEED_BITS = 0xFFFFL << 48;
+  /** The bits of a key that are not its feed's. */
+  static final int KEY_BITS = 48;
+
+  private static final long FEED_BITS = -1L << KEY_BITS;
 
   /** Hands over the entries by which a stored row can be found. */
   static void of(StoredRow row, int count, Consumer<IndexEntry> entries) {
@@ -65,36 +66,32 @@ record IndexEntry(long key, long hash, int day, int count) implements Comparable
     return key(feed, identity.look());
   }
 
+  static long firstKey(Digest feed) {
+    return feed.high() & FEED_BITS;
+  }
+
   static long key(Digest feed, long probe) {
-    return (feed.high() & FEED_BITS) | ((probe ^ feed.low()) & ~FEED_BITS);
+    return firstKey(feed) | ((probe ^ feed.low()) & ~FEED_BITS);
   }
 
-  /** Entries that compare equal differ at most in their count. */
-  @Override
-  public int compareTo(IndexEntry other) {
-    if (key != other.key) {
-      return Long.compare(key, other.key);
+  /**
+   * Adds up entries of one key that differ only in their count, and keeps each sum that is not 0.
+   */
+  static List<IndexEntry> sum(List<IndexEntry> ofKey) {
+    List<IndexEntry> sorted = new ArrayList<>(ofKey);
+    sorted.sort(Comparator.comparingLong(IndexEntry::hash).thenComparingInt(IndexEntry::day));
+    List<IndexEntry> sums = new ArrayList<>();
+    for (IndexEntry entry : sorted) {
+      IndexEntry last = sums.isEmpty() ? null : sums.get(sums.size() - 1);
+      if (last != null && last.hash == entry.hash && last.day == entry.day) {
+        sums.set(
+            sums.size() - 1,
+            new IndexEntry(entry.key, entry.hash, entry.day, last.count + entry.count));
+      } else {
+        sums.add(entry);
+      }
     }
-    return hash != other.hash ? Long.compare(hash, other.hash) : Integer.compare(day, other.day);
-  }
-
-  /** Merges sorted runs of entries, and hands over each sum that is not 0. */
-  static void sum(List<Iterator<IndexEntry>> runs, Consumer<IndexEntry> sums) {
-    SortedFile.merge(
-        runs,
-        Comparator.naturalOrder(),
-        equal -> {
-          IndexEntry first = equal.get(0);
-          int count = 0;
-          for (IndexEntry entry : equal) {
-            count += entry.count;
-          }
-          if (count != 0) {
-            sums.accept(
-                count == first.count
-                    ? first
-                    : new IndexEntry(first.key, first.hash, first.day, count));
-          }
-        });
+    sums.removeIf(sum -> sum.count == 0);
+    return sums;
   }
 }

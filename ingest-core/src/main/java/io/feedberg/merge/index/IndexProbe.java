@@ -10,15 +10,15 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.apache.iceberg.io.FileIO;
 
 /**
- * Sorts one feed's entries with the key index. Most are plainly stored already or plainly new. For
- * the rest, the index names the days whose rows can settle it.
+ * Sorts the entries of one feed of posts with the key index. Most are plainly stored already or
+ * plainly new. For the rest, the index names the days whose rows can settle it.
  */
 public final class IndexProbe {
   private final IncomingEntries incoming;
@@ -26,7 +26,7 @@ public final class IndexProbe {
   private final List<List<Version>> keyed = new ArrayList<>();
   private final List<List<Version>> families = new ArrayList<>();
   private final Set<Long> wantedKeys = new HashSet<>();
-  private final Set<String> wantedIds = new HashSet<>();
+  private final Map<Long, List<IndexEntry>> entries;
   private final Set<Integer> days = new HashSet<>();
 
   /** All the keys that {@link #IndexProbe} needs the entries of. */
@@ -47,8 +47,9 @@ public final class IndexProbe {
     return keys.build();
   }
 
-  IndexProbe(IncomingEntries incoming, FoundEntries entries) {
+  IndexProbe(IncomingEntries incoming, Map<Long, List<IndexEntry>> entries) {
     this.incoming = incoming;
+    this.entries = entries;
     feed = Digest.of(incoming.feed());
     if (entries.isEmpty()) {
       keyed.addAll(incoming.keyed().values());
@@ -60,12 +61,9 @@ public final class IndexProbe {
         .forEach(
             (id, versions) -> {
               long key = IndexEntry.familyKey(feed, RowIdentity.family(id));
-              if (!areStored(versions, entries.under(key))) {
+              if (!areStored(versions, under(key))) {
                 keyed.add(versions);
-                for (IndexEntry entry : entries.under(key)) {
-                  wantedIds.add(id);
-                  days.add(entry.day());
-                }
+                want(key);
               }
             });
     incoming
@@ -73,12 +71,10 @@ public final class IndexProbe {
         .forEach(
             (family, posts) -> {
               long key = IndexEntry.familyKey(feed, family);
-              if (!areStored(posts, entries.under(key))) {
+              if (!areStored(posts, under(key))) {
                 families.add(posts);
-                want(key, entries);
-                posts.forEach(
-                    post ->
-                        otherKeys(feed, post.identity()).forEach(other -> want(other, entries)));
+                want(key);
+                posts.forEach(post -> otherKeys(feed, post.identity()).forEach(this::want));
               }
             });
   }
@@ -107,8 +103,12 @@ public final class IndexProbe {
     return true;
   }
 
-  private void want(long key, FoundEntries entries) {
-    for (IndexEntry entry : entries.under(key)) {
+  private List<IndexEntry> under(long key) {
+    return entries.getOrDefault(key, List.of());
+  }
+
+  private void want(long key) {
+    for (IndexEntry entry : under(key)) {
       wantedKeys.add(key);
       days.add(entry.day());
     }
@@ -119,25 +119,7 @@ public final class IndexProbe {
     return days;
   }
 
-  /** Whether it takes all of the feed's rows to tell which are missing. */
-  public boolean needsAllDays() {
-    return incoming.rules().hasSnapshots();
-  }
-
-  /** Whether no post is in doubt, so that a row's id says if it is needed. */
-  public boolean goesById() {
-    return wantedKeys.isEmpty();
-  }
-
-  /**
-   * Whether a row of this feed is that of a keyed entry in doubt, or may be deleted in this part.
-   */
-  public boolean concerns(String id, Predicate<String> isInPart) {
-    return wantedIds.contains(id)
-        || (needsAllDays() && isInPart.test(id) && !incoming.deletionsOf(id).isEmpty());
-  }
-
-  /** Whether a row of this feed bears on a post in doubt. */
+  /** Whether a row of this feed bears on an entry in doubt. */
   public boolean concerns(StoredRow row) {
     String laterFamily = row.laterFamily();
     return wantedKeys.contains(IndexEntry.familyKey(feed, row.identity().family()))

@@ -6,13 +6,13 @@ import io.feedberg.storage.Parallel;
 import io.feedberg.storage.RowFiles;
 import io.feedberg.storage.Scans;
 import io.feedberg.storage.Snapshots;
-import io.feedberg.storage.SortedFile;
 import io.feedberg.storage.StrictTransaction;
+import io.feedberg.storage.sorted.EntryCursor;
+import io.feedberg.storage.sorted.SortedEntries;
+import io.feedberg.storage.sorted.SortedFile;
 import io.feedberg.table.Columns;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -34,9 +34,6 @@ public final class KeyIndex {
   /** Holds {@code SNAPSHOT NAME:ENTRIES:BYTES...}, largest file first. */
   private static final String PROPERTY = "feedberg.key-index";
 
-  private static final int ENTRIES_IN_MEMORY =
-      (int) Math.min(1 << 21, Runtime.getRuntime().maxMemory() >> 10);
-
   /** Whether the index may write files. */
   public enum Keeping {
     ON_STORAGE,
@@ -46,14 +43,14 @@ public final class KeyIndex {
   private final StrictTransaction transaction;
   private final Table table;
   private final Keeping keeping;
-  private final List<SortedFile> files = new ArrayList<>();
-  private final List<IndexEntry> unsaved = new ArrayList<>();
+  private final SortedEntries<IndexEntry> entries;
   private final Map<String, Integer> tallies = new HashMap<>();
 
-  private KeyIndex(StrictTransaction transaction, Keeping keeping) {
+  private KeyIndex(StrictTransaction transaction, Keeping keeping, List<SortedFile> files) {
     this.transaction = transaction;
     this.table = transaction.table();
     this.keeping = keeping;
+    entries = new SortedEntries<>(table.io(), IndexEntry.LAYOUT, files, IndexEntry::sum);
   }
 
   /** The index of the transaction's rows. */
@@ -64,8 +61,7 @@ public final class KeyIndex {
     if (!isCurrent && table.snapshot(pointer.snapshotId) == null) {
       return rebuilt(transaction, keeping);
     }
-    KeyIndex index = new KeyIndex(transaction, keeping);
-    index.files.addAll(pointer.files);
+    KeyIndex index = new KeyIndex(transaction, keeping, pointer.files);
     if (!isCurrent) {
       index.catchUp(Scans.files(table.newScan().useSnapshot(pointer.snapshotId)));
     }
@@ -75,7 +71,7 @@ public final class KeyIndex {
   /** The same, from nothing but the rows. */
   public static KeyIndex rebuilt(StrictTransaction transaction, Keeping keeping) {
     Pointer.of(transaction.table()).files.forEach(file -> transaction.supersede(file.location()));
-    KeyIndex index = new KeyIndex(transaction, keeping);
+    KeyIndex index = new KeyIndex(transaction, keeping, List.of());
     index.catchUp(List.of());
     return index;
   }
@@ -114,52 +110,62 @@ public final class KeyIndex {
   }
 
   private void put(StoredRow row, int count) {
-    List<IndexEntry> entries = new ArrayList<>(1);
-    IndexEntry.of(row, count, entries::add);
-    put(row.feed(), count, entries);
+    List<IndexEntry> ofRow = new ArrayList<>(1);
+    IndexEntry.of(row, count, ofRow::add);
+    synchronized (this) {
+      tallies.merge(row.feed(), count, Integer::sum);
+      ofRow.forEach(this::put);
+    }
   }
 
-  private synchronized void put(String feed, int count, List<IndexEntry> entries) {
-    tallies.merge(feed, count, Integer::sum);
-    entries.forEach(unsaved::add);
-    if (unsaved.size() >= ENTRIES_IN_MEMORY && keeping == Keeping.ON_STORAGE) {
+  /** Makes room for so many new rows. */
+  public synchronized void reserve(long rows) {
+    entries.reserve(rows + 64);
+  }
+
+  /** Adds a document's new records, which must have no link and no guid. */
+  public synchronized void addNew(RecordProbe probe, RecordProbe.Source source) {
+    tallies.merge(
+        source.rules().feed(), probe.count(source, RecordProbe.Verdict.NEW), Integer::sum);
+    probe.forEach(
+        source,
+        RecordProbe.Verdict.NEW,
+        (row, record) -> put(new IndexEntry(source.keyOf(row), row.contentHash(), row.day(), 1)));
+  }
+
+  private void put(IndexEntry entry) {
+    entries.add(entry);
+    if (entries.isFull() && keeping == Keeping.ON_STORAGE) {
       flush();
     }
   }
 
-  /** Sorts these feeds' entries into the plainly stored and the doubtful. */
+  EntryCursor<IndexEntry> cursor() {
+    return entries.cursor();
+  }
+
+  /** Sorts the entries of these feeds of posts into the plainly stored and the doubtful. */
   public List<IndexProbe> probe(List<IncomingEntries> feeds) {
-    FoundEntries found =
-        files.isEmpty() && unsaved.isEmpty()
-            ? FoundEntries.NONE
+    Map<Long, List<IndexEntry>> found =
+        entries.files().isEmpty() && !entries.hasUnsaved()
+            ? Map.of()
             : find(feeds.stream().flatMapToLong(IndexProbe::keys).toArray());
     return feeds.stream().map(feed -> new IndexProbe(feed, found)).toList();
   }
 
-  /** The entries under these keys, by key. */
-  private FoundEntries find(long[] keys) {
-    Arrays.sort(keys);
-    List<Iterator<IndexEntry>> runs = new ArrayList<>();
-    runs.add(
-        unsaved.stream()
-            .filter(entry -> Arrays.binarySearch(keys, entry.key()) >= 0)
-            .sorted()
-            .iterator());
-    for (SortedFile file : files) {
-      try (SortedFile.Reader<IndexEntry> reader = file.open(table.io(), IndexEntry.LAYOUT)) {
-        runs.add(reader.find(keys));
-      }
-    }
-    List<IndexEntry> found = new ArrayList<>();
-    IndexEntry.sum(runs, found::add);
-    return new FoundEntries(found);
+  /** The entries under those of these keys that have any. */
+  private Map<Long, List<IndexEntry>> find(long[] keys) {
+    Map<Long, List<IndexEntry>> found = new HashMap<>();
+    entries.find(keys, ofKey -> found.put(ofKey.get(0).key(), ofKey));
+    return found;
   }
 
   /** Writes what is still in memory. It does not touch the transaction's metadata. */
-  public void writeOut() {
-    tallies.forEach((feed, rows) -> unsaved.add(IndexEntry.tally(feed, rows)));
+  public synchronized void writeOut() {
+    tallies.values().removeIf(rows -> rows == 0);
+    tallies.forEach((feed, rows) -> entries.add(IndexEntry.tally(feed, rows)));
     tallies.clear();
-    if (!unsaved.isEmpty()) {
+    if (entries.hasUnsaved()) {
       flush();
     }
   }
@@ -167,29 +173,13 @@ public final class KeyIndex {
   /** Ties the index to the transaction's current snapshot. */
   public void save() {
     writeOut();
-    new Pointer(Snapshots.currentId(table), files).write(transaction);
+    new Pointer(Snapshots.currentId(table), entries.files()).write(transaction);
   }
 
   private void flush() {
-    IndexEntry[] sorted = unsaved.toArray(IndexEntry[]::new);
-    Arrays.parallelSort(sorted);
-    List<SortedFile.Reader<IndexEntry>> folded = new ArrayList<>();
-    try {
-      for (SortedFile file : SortedFile.takeSmallest(files, unsaved.size())) {
-        folded.add(file.open(table.io(), IndexEntry.LAYOUT));
-        transaction.supersede(file.location());
-      }
-      List<Iterator<IndexEntry>> runs = new ArrayList<>(List.of(Arrays.asList(sorted).iterator()));
-      folded.forEach(reader -> runs.add(reader.all()));
-      files.add(
-          SortedFile.write(
-              transaction.create(folder(table) + transaction.newName("puffin")),
-              IndexEntry.LAYOUT,
-              out -> IndexEntry.sum(runs, out)));
-      unsaved.clear();
-    } finally {
-      folded.forEach(SortedFile.Reader::close);
-    }
+    entries
+        .flush(transaction.create(folder(table) + transaction.newName("puffin")))
+        .forEach(replaced -> transaction.supersede(replaced.location()));
   }
 
   /** Ties a current index to the newest snapshot, so that the one it names may expire. */
@@ -207,12 +197,12 @@ public final class KeyIndex {
       return rows;
     }
     try {
-      FoundEntries found =
+      Map<Long, List<IndexEntry>> found =
           current(new StrictTransaction(table), Keeping.IN_MEMORY)
               .find(feeds.stream().mapToLong(feed -> IndexEntry.tally(feed, 0).key()).toArray());
       for (String feed : feeds) {
         found
-            .under(IndexEntry.tally(feed, 0).key())
+            .getOrDefault(IndexEntry.tally(feed, 0).key(), List.of())
             .forEach(entry -> rows.put(feed, (long) entry.count()));
       }
     } catch (SortedFile.Unreadable e) {

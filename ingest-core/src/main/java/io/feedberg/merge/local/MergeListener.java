@@ -5,5 +5,5 @@ public interface MergeListener {
   /** The merge is about to write this many rows. It is called again if the merge starts over. */
   void planned(long rows);
 
-  void wroteRow();
+  void wroteRows(int rows);
 }

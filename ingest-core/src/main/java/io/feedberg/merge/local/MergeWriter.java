@@ -1,16 +1,14 @@
 package io.feedberg.merge.local;
 
+import io.feedberg.changelog.ChangeWriter;
 import io.feedberg.merge.Change;
-import io.feedberg.merge.Effect;
 import io.feedberg.merge.RowMerger;
 import io.feedberg.merge.StoredRow;
 import io.feedberg.storage.Parallel;
 import io.feedberg.storage.PositionDeletes;
 import io.feedberg.storage.RowFiles;
 import io.feedberg.storage.RowPlacement;
-import io.feedberg.storage.Scans;
 import io.feedberg.storage.SnapshotWriter;
-import io.feedberg.table.Column;
 import io.feedberg.table.Columns;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -21,11 +19,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.FileScanTask;
-import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.PartitionKey;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
@@ -44,33 +40,50 @@ final class MergeWriter {
   private record Insert(Change change, @Nullable StructLike sortKey) {}
 
   /** The rows that one partition gains. */
-  private record Gain(List<Insert> inserts, List<Record> moved) {
+  private record Gain(
+      List<Insert> inserts, List<Record> moved, List<SettledRecords.Group> settled) {
     Gain() {
-      this(new ArrayList<>(), new ArrayList<>());
+      this(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+    }
+
+    long newRows() {
+      return inserts.size() + settled.stream().mapToLong(SettledRecords.Group::size).sum();
     }
   }
 
   private final Table table;
   private final SnapshotWriter writer;
   private final LocalMerge merge;
+  private final Columns columns;
   private final RowMerger merger;
-  private final Consumer<Effect> effects;
+  private final ChangeWriter log;
   private final StoredRow.Projection keys;
   private final Map<PartitionKey, Gain> gains = new HashMap<>();
   private long movedBytes;
 
-  MergeWriter(SnapshotWriter writer, LocalMerge merge, RowMerger merger, Consumer<Effect> effects) {
+  MergeWriter(SnapshotWriter writer, LocalMerge merge, RowMerger merger, ChangeWriter log) {
     this.table = merge.transaction().table();
     this.writer = writer;
     this.merge = merge;
+    this.columns = merge.rules().columns();
     this.merger = merger;
-    this.effects = effects;
-    this.keys = StoredRow.ofWholeRows(merge.rules().columns());
+    this.log = log;
+    this.keys = StoredRow.ofWholeRows(columns);
   }
 
   void write(
-      List<Change> inserts, Map<FileScanTask, Map<Integer, Change>> edits, EditedRows stored) {
-    place(inserts);
+      List<Change> inserts,
+      SettledRecords settled,
+      Map<FileScanTask, Map<Integer, Change>> edits,
+      EditedRows stored) {
+    NewRowPlacement placement = new NewRowPlacement(table, columns, merger);
+    settled
+        .group(
+            placement,
+            groups ->
+                Parallel.forEach(groups, group -> writer.write(rows -> handOver(group, rows))))
+        .forEach(group -> gain(group.partition()).settled.add(group));
+    place(inserts, placement);
     // Edits mostly move entries forwards, so the earlier days go first.
     Parallel.forEach(
         edits.entrySet().stream()
@@ -88,42 +101,16 @@ final class MergeWriter {
         gain -> writer.write(rows -> handOver(gain, rows)));
   }
 
-  /** Under the default layout a new row's place is known without making the row. */
-  private void place(List<Change> inserts) {
-    RowPlacement placement = new RowPlacement(table);
-    PartitionKey day = new PartitionKey(table.spec(), table.schema());
-    boolean goesByDay =
-        table.sortOrder().isUnsorted()
-            && table.spec().fields().stream().allMatch(this::isDayOfPublished)
-            && day.size() <= 1;
+  private void place(List<Change> inserts, NewRowPlacement placement) {
     for (Change change : inserts) {
-      if (goesByDay && change.steps().size() == 1) {
-        int published = change.last().identity().day();
-        if (day.size() == 1) {
-          day.set(0, published == Scans.NO_DAY ? null : published);
-        }
-        gain(day).inserts.add(new Insert(change, null));
-      } else {
-        Record row = merger.merge(change, null).row();
-        gain(row == null ? day : placement.partition(row))
-            .inserts
-            .add(
-                new Insert(
-                    change,
-                    row == null || table.sortOrder().isUnsorted() ? null : placement.sortKey(row)));
-      }
+      NewRowPlacement.Placed placed = placement.place(change);
+      gain(placed.partition()).inserts.add(new Insert(change, placed.sortKey()));
     }
     if (table.sortOrder().isSorted()) {
       Comparator<Insert> order =
           Comparator.comparing(Insert::sortKey, Comparator.nullsFirst(RowPlacement.order(table)));
       gains.values().forEach(gain -> gain.inserts.sort(order));
     }
-  }
-
-  private boolean isDayOfPublished(PartitionField field) {
-    Columns columns = merge.rules().columns();
-    return field.transform().toString().equals("day")
-        && field.sourceId() == columns.at(columns.position(Column.PUBLISHED)).fieldId();
   }
 
   private static int dayOf(Map<Integer, Change> changes) {
@@ -159,7 +146,6 @@ final class MergeWriter {
                   return;
                 }
                 own.add(placement.partition(RowFiles.decode(stored)).copy());
-
                 Record row = apply(change, stored);
                 if (row != null && own.contains(placement.partition(row))) {
                   rows.accept(row);
@@ -174,7 +160,7 @@ final class MergeWriter {
   /** A large one is left to be written side by side with others. */
   private synchronized Gain takeSmallGain(PartitionKey partition) {
     Gain gain = gains.get(partition);
-    if (gain == null || gain.inserts.size() >= SnapshotWriter.FILE_ROWS / 2) {
+    if (gain == null || gain.newRows() >= SnapshotWriter.FILE_ROWS / 2) {
       return new Gain();
     }
     gains.remove(partition);
@@ -204,18 +190,23 @@ final class MergeWriter {
 
   /** Undated records all fall into one partition, and its files can be written side by side. */
   private static Stream<Gain> fileSized(Gain partition) {
-    List<Insert> inserts = partition.inserts;
     int rows = SnapshotWriter.FILE_ROWS;
-    return IntStream.iterate(
-            0, start -> start == 0 || start < inserts.size(), start -> start + rows)
-        .mapToObj(
-            start ->
-                new Gain(
-                    inserts.subList(start, Math.min(inserts.size(), start + rows)),
-                    start == 0 ? partition.moved : List.of()));
+    List<Insert> inserts = partition.inserts;
+    if (partition.newRows() <= rows) {
+      return Stream.of(partition);
+    }
+    return Stream.concat(
+        partition.settled.stream().map(group -> new Gain(List.of(), List.of(), List.of(group))),
+        IntStream.iterate(0, start -> start == 0 || start < inserts.size(), start -> start + rows)
+            .mapToObj(
+                start ->
+                    new Gain(
+                        inserts.subList(start, Math.min(inserts.size(), start + rows)),
+                        start == 0 ? partition.moved : List.of(),
+                        List.of())));
   }
 
-  private void handOver(Gain gain, Consumer<Record> rows) {
+  private void handOver(Gain gain, SnapshotWriter.Rows rows) {
     gain.moved.forEach(rows);
     for (Insert insert : gain.inserts) {
       Record row = apply(insert.change, null);
@@ -223,19 +214,44 @@ final class MergeWriter {
         rows.accept(row);
       }
     }
+    gain.settled.forEach(group -> handOver(group, rows));
+  }
+
+  /** Most of these rows come into the key index {@linkplain SettledRecords#addTo together}. */
+  private void handOver(SettledRecords.Group group, SnapshotWriter.Rows rows) {
+    group.handOver(
+        (document, batch) -> {
+          rows.accept(group.partition(), batch);
+          if (merge.rules().logsChanges(document.feed())) {
+            log.acceptInserts(document.feed(), document.delivery(), batch, columns);
+          }
+          merge.listener().wroteRows(batch.rows());
+        },
+        (insert, document) ->
+            rows.accept(
+                Objects.requireNonNull(
+                    document.needsWholeRows() ? apply(insert, null) : log(insert, null))));
   }
 
   /** The row to write, or null where it ends up deleted. */
   private @Nullable Record apply(Change change, @Nullable Record stored) {
-    RowMerger.Outcome outcome = merger.merge(change, stored);
-    outcome.effects().forEach(effects);
+    Record row = log(change, stored);
     if (change.stored() != null) {
       merge.index().remove(change.stored());
     }
-    if (outcome.row() != null) {
-      merge.index().add(keys.read(outcome.row()));
+    if (row != null) {
+      merge.index().add(keys.read(row));
     }
-    merge.listener().wroteRow();
+    return row;
+  }
+
+  /** The same, but for the key index. */
+  private @Nullable Record log(Change change, @Nullable Record stored) {
+    RowMerger.Outcome outcome = merger.merge(change, stored);
+    if (merge.rules().logsChanges(change.feed())) {
+      outcome.effects().forEach(effect -> log.accept(effect.toChange(columns)));
+    }
+    merge.listener().wroteRows(1);
     return outcome.row();
   }
 }

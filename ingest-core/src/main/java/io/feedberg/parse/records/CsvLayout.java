@@ -74,7 +74,7 @@ record CsvLayout(
               .mapToObj(CsvLayout::unnamed)
               .toList();
     }
-    return new CsvRow(0, names, names.size(), null);
+    return new CsvRow(0, Utf8Cells.of(names), names.size(), null);
   }
 
   static String unnamed(int column) {

@@ -4,6 +4,7 @@ import io.feedberg.config.Feed;
 import io.feedberg.config.FeedException;
 import io.feedberg.config.FileLayout;
 import io.feedberg.config.Names;
+import io.feedberg.parse.CellBlock;
 import io.feedberg.parse.Document;
 import io.feedberg.parse.Entry;
 import io.feedberg.parse.Label;
@@ -14,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -91,7 +93,56 @@ public final class CsvRecords implements Document.Records {
 
   @Override
   public void scan(Predicate<Entry> visitor) {
-    Footer footer = new Footer(layout, row -> visitor.test(entry(row)));
+    scanRows(row -> visitor.test(entry(row)));
+  }
+
+  @Override
+  public boolean hasBlocks() {
+    return true;
+  }
+
+  @Override
+  public void scanBlocks(Consumer<CellBlock> visitor) {
+    Blocks blocks = new Blocks(visitor);
+    try {
+      scanRows(blocks);
+    } finally {
+      blocks.handOver();
+    }
+  }
+
+  private final class Blocks implements Predicate<CsvRow> {
+    private final Consumer<CellBlock> visitor;
+    private CellBlock block = new CellBlock(header());
+
+    Blocks(Consumer<CellBlock> visitor) {
+      this.visitor = visitor;
+    }
+
+    @Override
+    public boolean test(CsvRow row) {
+      if (row.fault() == null && misfit(row) == null) {
+        block.add(row.number(), row.cells().bytes, row.cells().bounds, loaded);
+      } else {
+        block.add(row.number(), entry(row));
+      }
+      if (block.isFull()) {
+        handOver();
+      }
+      return true;
+    }
+
+    void handOver() {
+      CellBlock full = block;
+      if (full.rows() > 0) {
+        block = full.next();
+        visitor.accept(full);
+      }
+    }
+  }
+
+  private void scanRows(Predicate<CsvRow> visitor) {
+    Footer footer = new Footer(layout, visitor);
     LaterHeaders laterHeaders = new LaterHeaders(layout);
     Predicate<CsvRow> loads = row -> misfit(row) == null;
     layout
@@ -117,7 +168,10 @@ public final class CsvRecords implements Document.Records {
     String fault = row.fault() == null ? misfit(row) : row.fault();
     Map<String, List<String>> fields = columns.fields(values);
     return new Entry(
-        "row " + row.number(), fault == null ? fields : withStrays(fields, row), List.of(), fault);
+        CellBlock.position(row.number()),
+        fault == null ? fields : withStrays(fields, row),
+        List.of(),
+        fault);
   }
 
   /** A stray delimiter shifts values to other columns, and a missing cell would clear a value. */
@@ -137,7 +191,7 @@ public final class CsvRecords implements Document.Records {
           + "; if it is not cut short, set `short_rows: pad`, or for a footer `skip_footer`";
     }
     for (int column : unnamed) {
-      if (!row.cell(column).isEmpty()) {
+      if (!row.cells().isEmpty(column)) {
         return "it has a value in column " + (column + 1) + ", which has no header";
       }
     }

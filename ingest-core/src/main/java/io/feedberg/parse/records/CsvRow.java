@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param cells trimmed, and without the empty ones at the end
  * @param width how many cells the row has in the file
  */
-record CsvRow(long number, List<String> cells, int width, @Nullable String fault) {
+record CsvRow(long number, Utf8Cells cells, int width, @Nullable String fault) {
   private static final Pattern TOTAL =
       Pattern.compile(
           "(?i)((grand|sub|net|gross|overall|page)[ -]?)?(total[es]?|totaal|sum|summe|gesamt)"
@@ -51,25 +51,25 @@ record CsvRow(long number, List<String> cells, int width, @Nullable String fault
   /** The first letters spare most rows the pattern. */
   private boolean isFiguresAfter(Pattern word, String initials) {
     int first = 0;
-    while (first < cells.size() && cells.get(first).isEmpty()) {
+    while (first < cells.size() && cells.isEmpty(first)) {
       first++;
     }
-    String label = cell(first);
-    return label.length() > 2
-        && Character.isLetter(label.charAt(1))
-        && Character.isLetter(label.charAt(2))
-        && initials.indexOf(Character.toLowerCase(label.charAt(0))) >= 0
-        && word.matcher(label).matches()
+    return isLetter(cells.byteAt(first, 1))
+        && isLetter(cells.byteAt(first, 2))
+        && initials.indexOf(cells.byteAt(first, 0) | 0x20) >= 0
+        && word.matcher(cell(first)).matches()
         && cells.stream().skip(first + 1L).allMatch(cell -> cell.isEmpty() || isNumber(cell));
+  }
+
+  private static boolean isLetter(int ascii) {
+    return (ascii | 0x20) >= 'a' && (ascii | 0x20) <= 'z';
   }
 
   /** A word such as TRAILER, and the number of rows, with or without the header and itself. */
   boolean isTrailerAfter(long records) {
-    String label = cell(0);
     return cells.size() == 2
-        && !label.isEmpty()
-        && "TtEeRr".indexOf(label.charAt(0)) >= 0
-        && TRAILER.matcher(label).matches()
+        && "TtEeRr".indexOf(cells.byteAt(0, 0)) >= 0
+        && TRAILER.matcher(cell(0)).matches()
         && LongStream.rangeClosed(records, records + 2)
             .anyMatch(count -> cell(1).matches("0*" + count));
   }
@@ -104,6 +104,10 @@ record CsvRow(long number, List<String> cells, int width, @Nullable String fault
   }
 
   int filled() {
-    return (int) cells.stream().filter(cell -> !cell.isEmpty()).count();
+    int filled = 0;
+    for (int cell = 0; cell < cells.size(); cell++) {
+      filled += cells.isEmpty(cell) ? 0 : 1;
+    }
+    return filled;
   }
 }

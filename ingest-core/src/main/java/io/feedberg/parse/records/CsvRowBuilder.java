@@ -46,7 +46,7 @@ final class CsvRowBuilder {
   }
 
   CsvRow build(long number, int width) {
-    return new CsvRow(number, cells, Math.max(width, cells.size()), fault());
+    return new CsvRow(number, Utf8Cells.of(cells), Math.max(width, cells.size()), fault());
   }
 
   private @Nullable String fault() {
@@ -59,7 +59,7 @@ final class CsvRowBuilder {
   }
 
   /** Also the no-break space of pasted text, and the byte order mark of files that were joined. */
-  private static boolean isPadding(char c) {
+  static boolean isPadding(int c) {
     return c <= ' ' || c == '\u00A0' || c == '\uFEFF';
   }
 }

@@ -11,7 +11,11 @@ record DelimitedText(Text text, char delimiter) implements CsvSource {
 
   @Override
   public void scan(Predicate<CsvRow> visitor) {
-    CsvRows.scan(text, delimiter, row -> isSepLine(row) || visitor.test(row));
+    Predicate<CsvRow> rows = row -> isSepLine(row) || visitor.test(row);
+    long passed = RegularRows.scan(text, delimiter, rows);
+    if (passed != RegularRows.DONE) {
+      CsvRows.scan(text, delimiter, row -> row.number() <= passed || rows.test(row));
+    }
   }
 
   private boolean isSepLine(CsvRow row) {

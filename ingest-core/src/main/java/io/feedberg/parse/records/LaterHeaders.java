@@ -16,6 +16,9 @@ final class LaterHeaders {
   private final CsvRow header;
   private final Set<String> headings;
 
+  /** Their first bytes, which spare most rows a look at them. */
+  private final BitSet initials = new BitSet();
+
   /** The columns that have had a figure, and those that have had another value. */
   private final BitSet withFigures = new BitSet();
 
@@ -30,12 +33,17 @@ final class LaterHeaders {
     header = layout.header();
     above = header;
     headings = header.cells().stream().filter(cell -> !cell.isEmpty()).collect(Collectors.toSet());
+    IntStream.range(0, header.cells().size())
+        .forEach(cell -> initials.set(header.cells().byteAt(cell, 0)));
   }
 
   /** Files that were joined, and printed reports, repeat the header. */
   boolean isRepeat(CsvRow row) {
     int last = header.cells().size() - 1;
+    int one = row.cells().byteAt(last, 0);
+    int other = header.cells().byteAt(last, 0);
     return row.cells().size() == last + 1
+        && ((one | 0x20) == (other | 0x20) || (one | other) > 0x7F)
         && row.cell(last).equalsIgnoreCase(header.cell(last))
         && IntStream.range(0, last)
             .allMatch(i -> Names.of(row.cell(i)).equals(Names.of(header.cell(i))));
@@ -73,7 +81,9 @@ final class LaterHeaders {
   }
 
   private boolean rearrangesHeader(CsvRow row) {
-    if (!headings.contains(row.cell(0)) || CsvRow.isNumber(row.cell(0))) {
+    if (!initials.get(row.cells().byteAt(0, 0))
+        || !headings.contains(row.cell(0))
+        || CsvRow.isNumber(row.cell(0))) {
       return false;
     }
     long known = row.cells().stream().filter(headings::contains).distinct().count();
@@ -84,7 +94,7 @@ final class LaterHeaders {
   private boolean readsLikeNames(CsvRow row) {
     if (layout.settings().takesEveryRow()
         || (!afterGap && withFigures.isEmpty())
-        || hasDigit(row)) {
+        || row.cells().hasDigit()) {
       return false;
     }
     int overFigures = 0;
@@ -116,16 +126,5 @@ final class LaterHeaders {
 
   private boolean holdsFigures(int column) {
     return withFigures.get(column) && !withWords.get(column);
-  }
-
-  private static boolean hasDigit(CsvRow row) {
-    for (String cell : row.cells()) {
-      for (int i = 0; i < cell.length(); i++) {
-        if (Character.isDigit(cell.charAt(i))) {
-          return true;
-        }
-      }
-    }
-    return false;
   }
 }

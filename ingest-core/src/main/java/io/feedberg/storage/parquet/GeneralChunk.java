@@ -1,4 +1,4 @@
-package io.feedberg.storage;
+package io.feedberg.storage.parquet;
 
 import java.util.stream.Stream;
 import org.apache.iceberg.FieldMetrics;
@@ -29,10 +29,12 @@ final class GeneralChunk implements ColumnChunk {
   }
 
   @Override
-  public void add(@Nullable Object value) {
+  public void add(@Nullable Object value, int times) {
     row.set(0, value);
-    writer.write(0, row);
-    leaves.endRecord();
+    for (int i = 0; i < times; i++) {
+      writer.write(0, row);
+      leaves.endRecord();
+    }
   }
 
   @Override

@@ -1,4 +1,4 @@
-package io.feedberg.storage;
+package io.feedberg.storage.parquet;
 
 import java.nio.ByteBuffer;
 import java.util.Set;

@@ -1,4 +1,4 @@
-package io.feedberg.storage;
+package io.feedberg.storage.parquet;
 
 import java.io.IOException;
 import java.util.Map;
@@ -16,7 +16,7 @@ import org.apache.parquet.hadoop.metadata.ParquetMetadata;
  * Opens Parquet files, and keeps the first small ones, since a merge opens a file to find a row and
  * again to rewrite it.
  */
-final class ParquetOpener {
+public final class ParquetOpener {
   /** Up to this size, one request for the file beats several for its footer and columns. */
   private static final int SMALL_FILE_BYTES = 1 << 20;
 
@@ -35,7 +35,7 @@ final class ParquetOpener {
   private final Map<String, Kept> kept = new ConcurrentHashMap<>();
   private final AtomicLong smallBytes = new AtomicLong();
 
-  ParquetFileReader open(InputFile file) throws IOException {
+  public ParquetFileReader open(InputFile file) throws IOException {
     Kept known = kept.get(file.location());
     if (known != null) {
       return ParquetFileReader.open(known.bytes, known.footer, OPTIONS, known.bytes.newStream());

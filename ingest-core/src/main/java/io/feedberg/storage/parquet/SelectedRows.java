@@ -1,9 +1,11 @@
-package io.feedberg.storage;
+package io.feedberg.storage.parquet;
 
+import io.feedberg.bytes.ByteWriter;
 import java.util.BitSet;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.ColumnReader;
+import org.apache.parquet.column.Encoding;
 import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.column.impl.ColumnReaderImpl;
 import org.apache.parquet.column.page.DataPage;
@@ -13,6 +15,7 @@ import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.column.page.PageReader;
 import org.apache.parquet.column.values.ValuesWriter;
 import org.apache.parquet.column.values.factory.DefaultV1ValuesWriterFactory;
+import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.io.api.PrimitiveConverter;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  * Some rows of a row group, as a row group of their own. Iceberg's readers cannot skip a row, and
  * making one costs many times what skipping its values does.
  */
-record SelectedRows(PageReadStore group, BitSet rows) implements PageReadStore {
+record SelectedRows(PageReadStore group, BlockMetaData metadata, BitSet rows)
+    implements PageReadStore {
   private static final ParquetProperties PLAIN =
       ParquetProperties.builder()
           .withValuesWriterFactory(new DefaultV1ValuesWriterFactory())
@@ -35,8 +39,40 @@ record SelectedRows(PageReadStore group, BitSet rows) implements PageReadStore {
 
   @Override
   public PageReader getPageReader(ColumnDescriptor column) {
+    return FlatPages.covers(column, metadata) ? picked(column) : skimmed(column);
+  }
+
+  private Page picked(ColumnDescriptor column) {
+    FlatPages values = new FlatPages(column, group.getPageReader(column));
+    int[] levels = new int[rows.cardinality()];
+    ByteWriter plain = new ByteWriter(Long.BYTES * levels.length);
+    for (int i = 0, filled = 0, row = -1; i < levels.length; i++) {
+      row = rows.nextSetBit(row + 1);
+      if (values.seek(row)) {
+        levels[i] = 1;
+        if (values.isBoolean()) {
+          plain.extend(filled % Byte.SIZE == 0 ? 1 : 0);
+          plain.array()[filled / Byte.SIZE] |=
+              (byte) ((values.truth() ? 1 : 0) << (filled % Byte.SIZE));
+        } else {
+          plain.put(values.array(), values.start(), values.size());
+        }
+        filled++;
+      }
+    }
+    BytesInput definitions =
+        column.getMaxDefinitionLevel() == 0 ? BytesInput.empty() : RunLengths.levels(levels);
+    return new Page(
+        BytesInput.concat(definitions, BytesInput.from(plain.array(), 0, plain.size())),
+        levels.length,
+        Encoding.RLE,
+        Encoding.RLE,
+        Encoding.PLAIN);
+  }
+
+  private Page skimmed(ColumnDescriptor column) {
     ColumnReader reader = new ColumnReaderImpl(column, group.getPageReader(column), UNUSED, null);
-    Page page = new Page(column);
+    PageBuilder page = new PageBuilder(column);
     int defined = column.getMaxDefinitionLevel();
     int wanted = rows.nextSetBit(0);
     int row = -1;
@@ -54,19 +90,17 @@ record SelectedRows(PageReadStore group, BitSet rows) implements PageReadStore {
       }
       reader.consume();
     }
-    return page;
+    return page.build();
   }
 
-  /** A column chunk of one plain page. */
-  private static final class Page implements PageReader {
+  private static final class PageBuilder {
     private final ColumnDescriptor column;
     private final ValuesWriter repetitions;
     private final ValuesWriter definitions;
     private final ValuesWriter values;
     private int count;
-    private boolean wasRead;
 
-    Page(ColumnDescriptor column) {
+    PageBuilder(ColumnDescriptor column) {
       this.column = column;
       repetitions = PLAIN.newRepetitionLevelWriter(column);
       definitions = PLAIN.newDefinitionLevelWriter(column);
@@ -89,6 +123,26 @@ record SelectedRows(PageReadStore group, BitSet rows) implements PageReadStore {
       }
     }
 
+    Page build() {
+      return new Page(
+          BytesInput.concat(repetitions.getBytes(), definitions.getBytes(), values.getBytes()),
+          count,
+          repetitions.getEncoding(),
+          definitions.getEncoding(),
+          values.getEncoding());
+    }
+  }
+
+  /** A column chunk of one page. */
+  private static final class Page implements PageReader {
+    private final DataPage page;
+    private boolean wasRead;
+
+    Page(BytesInput bytes, int count, Encoding repetitions, Encoding definitions, Encoding values) {
+      page =
+          new DataPageV1(bytes, count, (int) bytes.size(), null, repetitions, definitions, values);
+    }
+
     @Override
     public @Nullable DictionaryPage readDictionaryPage() {
       return null;
@@ -96,25 +150,14 @@ record SelectedRows(PageReadStore group, BitSet rows) implements PageReadStore {
 
     @Override
     public long getTotalValueCount() {
-      return count;
+      return page.getValueCount();
     }
 
     @Override
     public @Nullable DataPage readPage() {
-      if (wasRead) {
-        return null;
-      }
+      DataPage next = wasRead ? null : page;
       wasRead = true;
-      BytesInput bytes =
-          BytesInput.concat(repetitions.getBytes(), definitions.getBytes(), values.getBytes());
-      return new DataPageV1(
-          bytes,
-          count,
-          (int) bytes.size(),
-          null,
-          repetitions.getEncoding(),
-          definitions.getEncoding(),
-          values.getEncoding());
+      return next;
     }
   }
 }

@@ -1,5 +1,6 @@
-package io.feedberg.storage;
+package io.feedberg.storage.parquet;
 
+import io.feedberg.bytes.TextPredicate;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.BitSet;
@@ -12,13 +13,15 @@ import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.CloseableIterator;
 import org.apache.iceberg.parquet.ParquetSchemaUtil;
 import org.apache.iceberg.parquet.ParquetValueReader;
+import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.schema.MessageType;
+import org.jspecify.annotations.Nullable;
 
 /** One pass over a Parquet file's rows. */
-final class ParquetRows implements CloseableIterable<Record> {
+public final class ParquetRows implements CloseableIterable<Record> {
   /** Where one row in so many is wanted, it is quicker to make them all. */
   private static final int DENSE = 4;
 
@@ -29,29 +32,29 @@ final class ParquetRows implements CloseableIterable<Record> {
   private int position = -1;
 
   /** The text of the {@code encoded} columns stays in UTF-8. */
-  ParquetRows(ParquetFileReader file, Schema projection, Set<Integer> encoded) {
+  public ParquetRows(ParquetFileReader file, Schema projection, Set<Integer> encoded) {
     this.file = file;
     this.projection = projection;
     this.encoded = new EncodedText(projection, encoded);
     wanted.set(0, Math.toIntExact(file.getRecordCount()));
   }
 
-  ParquetRows only(BitSet positions) {
+  public ParquetRows only(BitSet positions) {
     wanted.and(positions);
     return this;
   }
 
-  ParquetRows without(BitSet positions) {
+  public ParquetRows without(BitSet positions) {
     wanted.andNot(positions);
     return this;
   }
 
   /** Of the row that was read last. */
-  int position() {
+  public int position() {
     return position;
   }
 
-  boolean isReadable() {
+  public boolean isReadable() {
     return ParquetSchemaUtil.hasIds(file.getFileMetaData().getSchema())
         && file.getRowGroups().stream()
             .flatMap(group -> group.getColumns().stream())
@@ -99,7 +102,10 @@ final class ParquetRows implements CloseableIterable<Record> {
         BitSet rows = wanted.get(start, groupEnd);
         isSelected = rows.cardinality() < (groupEnd - start) / DENSE;
         PageReadStore group = group(groups - 1);
-        values.setPageSource(isSelected ? new SelectedRows(group, rows) : group);
+        values.setPageSource(
+            isSelected
+                ? new SelectedRows(group, file.getRowGroups().get(groups - 1), rows)
+                : group);
         position = start - 1;
       }
 
@@ -108,6 +114,38 @@ final class ParquetRows implements CloseableIterable<Record> {
         file.close();
       }
     };
+  }
+
+  /**
+   * The wanted rows whose text in the projection's only column passes the test.
+   *
+   * @return null where that takes making the rows
+   */
+  public @Nullable BitSet where(TextPredicate test) {
+    MessageType type =
+        ParquetSchemaUtil.pruneColumns(file.getFileMetaData().getSchema(), projection);
+    if (type.getColumns().size() != 1
+        || !file.getRowGroups().stream()
+            .allMatch(group -> FlatPages.covers(type.getColumns().get(0), group))) {
+      return null;
+    }
+    file.setRequestedSchema(type);
+    ColumnDescriptor column = type.getColumns().get(0);
+    BitSet found = new BitSet();
+    for (int index = 0, start = 0; index < file.getRowGroups().size(); index++) {
+      PageReadStore group = group(index);
+      FlatPages texts = new FlatPages(column, group.getPageReader(column));
+      for (int row = 0, rows = (int) group.getRowCount(); row < rows; row++) {
+        if (texts.seek(row)
+            && test.test(
+                texts.array(), texts.start() + Integer.BYTES, texts.size() - Integer.BYTES)) {
+          found.set(start + row);
+        }
+      }
+      start += (int) group.getRowCount();
+    }
+    found.and(wanted);
+    return found;
   }
 
   private PageReadStore group(int index) {

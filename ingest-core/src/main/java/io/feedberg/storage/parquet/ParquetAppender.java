@@ -1,4 +1,4 @@
-package io.feedberg.storage;
+package io.feedberg.storage.parquet;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -8,13 +8,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
+import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.Metrics;
 import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.MetricsModes;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.data.Record;
+import org.apache.iceberg.io.DataWriter;
 import org.apache.iceberg.io.FileAppender;
 import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.parquet.ParquetSchemaUtil;
@@ -34,17 +38,17 @@ import org.jspecify.annotations.Nullable;
  * Writes a Parquet file of one row group. Nothing reaches storage before it is closed. A column
  * without any value is left out, and is read as null.
  */
-final class ParquetAppender implements FileAppender<Record> {
+public final class ParquetAppender implements FileAppender<Record> {
 
   /** What all new files of a table share. */
-  record Layout(
+  public record Layout(
       Schema schema,
       MessageType type,
       ParquetProperties properties,
       MetricsConfig metrics,
       ZstdPages codec) {
 
-    static Layout of(Table table, Schema schema) {
+    public static Layout of(Table table, Schema schema) {
       MetricsConfig metrics = MetricsConfig.forTable(table);
       ParquetProperties.Builder properties =
           ParquetProperties.builder()
@@ -75,6 +79,25 @@ final class ParquetAppender implements FileAppender<Record> {
     }
   }
 
+  /** A writer that also takes batches. */
+  public static final class Writer extends DataWriter<Record> {
+    private final ParquetAppender appender;
+
+    private Writer(ParquetAppender appender, PartitionSpec spec, @Nullable StructLike partition) {
+      super(appender, FileFormat.PARQUET, appender.file.location(), spec, partition, null);
+      this.appender = appender;
+    }
+
+    public static Writer of(
+        OutputFile file, Layout layout, PartitionSpec spec, @Nullable StructLike partition) {
+      return new Writer(new ParquetAppender(file, layout), spec, partition);
+    }
+
+    void write(ColumnBatch batch) {
+      appender.add(batch);
+    }
+  }
+
   private record Started(ColumnChunk chunk, ColumnChunkPageWriteStore pages) {}
 
   private final OutputFile file;
@@ -85,7 +108,7 @@ final class ParquetAppender implements FileAppender<Record> {
   private long length;
   private @Nullable ParquetMetadata footer;
 
-  ParquetAppender(OutputFile file, Layout layout) {
+  private ParquetAppender(OutputFile file, Layout layout) {
     this.file = file;
     this.layout = layout;
     columns = new Started[layout.schema().columns().size()];
@@ -110,12 +133,10 @@ final class ParquetAppender implements FileAppender<Record> {
             true);
     ColumnDescriptor first = type.getColumns().get(0);
     ColumnChunk chunk =
-        PlainValues.Kind.of(column.type()) == null
+        !ScalarChunk.covers(column.type())
             ? new GeneralChunk(new Schema(column), type, properties, pages)
             : new ScalarChunk(column.type(), first, properties, pages.getPageWriter(first));
-    for (long row = 0; row < rows; row++) {
-      chunk.add(null);
-    }
+    chunk.add(null, Math.toIntExact(rows));
     columns[position] = new Started(chunk, pages);
     started.add(columns[position]);
     return chunk;
@@ -127,12 +148,25 @@ final class ParquetAppender implements FileAppender<Record> {
       Object value = row.get(position);
       Started column = columns[position];
       if (column != null) {
-        column.chunk.add(value);
+        column.chunk.add(value, 1);
       } else if (value != null) {
-        start(position).add(value);
+        start(position).add(value, 1);
       }
     }
     rows++;
+  }
+
+  private void add(ColumnBatch batch) {
+    for (int position = 0; position < columns.length; position++) {
+      ColumnVector vector = batch.columns().get(position);
+      Started column = columns[position];
+      if (column != null) {
+        column.chunk.addAll(vector, batch.rows());
+      } else if (vector.hasValue(batch.rows())) {
+        start(position).addAll(vector, batch.rows());
+      }
+    }
+    rows += batch.rows();
   }
 
   @Override

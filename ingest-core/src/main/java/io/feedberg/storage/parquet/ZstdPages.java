@@ -1,4 +1,4 @@
-package io.feedberg.storage;
+package io.feedberg.storage.parquet;
 
 import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdCompressCtx;
