@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.feedberg.bytes.ByteWriter;
 import io.feedberg.config.FeedException;
-import io.feedberg.config.FieldType;
 import io.feedberg.config.Window;
 import io.feedberg.parse.CellBlock;
 import java.util.ArrayList;
@@ -49,9 +48,7 @@ final class BlockRowMaker {
   private final int updated;
   private final TypedColumn[] typed;
 
-  /** A column that the contract gives another type than text. */
-  private record TypedColumn(
-      int column, FieldType type, ValueReader reader, @Nullable CanonicalBytes usual) {}
+  private record TypedColumn(int column, TypedField field) {}
 
   private BlockRowMaker(
       FieldResolver resolver,
@@ -66,11 +63,10 @@ final class BlockRowMaker {
     IdentityHashMap<Field, Integer> columns = new IdentityHashMap<>();
     List<TypedColumn> promised = new ArrayList<>();
     for (int column = 0; column < mappings.size(); column++) {
-      FieldMapping mapping = mappings.get(column);
-      FieldType type = mapping.promisedType();
-      columns.put(mapping.field, column);
-      if (type != null && mapping.reader != null && !type.equals(FieldType.string())) {
-        promised.add(new TypedColumn(column, type, mapping.reader, mapping.reader.unchanged(type)));
+      columns.put(mappings.get(column).field, column);
+      TypedField field = resolver.source(resolver.header.get(column)).typed();
+      if (field != null) {
+        promised.add(new TypedColumn(column, field));
       }
     }
     typed = promised.toArray(TypedColumn[]::new);
@@ -97,10 +93,7 @@ final class BlockRowMaker {
         mappings.stream()
             .map(FieldMapping::promisedType)
             .noneMatch(type -> type != null && type.takesWhole());
-    return isFlat
-            && !resolver.declaresTypes()
-            && !resolver.roles.key.isEmpty()
-            && Set.copyOf(mappings).size() == mappings.size()
+    return isFlat && !resolver.roles.key.isEmpty() && Set.copyOf(mappings).size() == mappings.size()
         ? new BlockRowMaker(resolver, mappings, fields, marker, window)
         : null;
   }
@@ -196,12 +189,9 @@ final class BlockRowMaker {
     for (TypedColumn each : typed) {
       int start = values[2 * each.column];
       int end = values[2 * each.column + 1];
-      if (start < end
-          && (each.usual == null
-              || each.usual.read(text.array(), start, end) == CanonicalBytes.NONE)) {
+      if (start < end && !each.field.isCanonical(text.array(), start, end)) {
         String canonical =
-            each.reader.canonical(
-                each.type, new String(text.array(), start, end - start, UTF_8), "");
+            each.field.canonical(new String(text.array(), start, end - start, UTF_8), "");
         if (canonical == null) {
           return false;
         }

@@ -41,14 +41,14 @@ final class FieldResolver {
    *
    * @param name its own spelling, before any alias is resolved
    * @param spare for a value that the slot cannot take: an unreadable date, or a second opinion
-   * @param declared what a Parquet file says
+   * @param typed null where its values stay as they are written, or are taken whole
    * @param preferred whether it takes the slot from a key that is only spelled alike
    */
   record Source(
       String name,
       FieldMapping mapping,
       FieldMapping spare,
-      Type.@Nullable PrimitiveType declared,
+      @Nullable TypedField typed,
       boolean preferred) {}
 
   final DocumentSchema.Kind kind;
@@ -217,7 +217,12 @@ final class FieldResolver {
     } else {
       mapping = newMapping(key, name);
     }
-    return new Source(own, mapping, spare(key, own, mapping), types.get(key), roles.spellsKey(key));
+    return new Source(
+        own,
+        mapping,
+        spare(key, own, mapping),
+        TypedField.of(mapping, types.get(key)),
+        roles.spellsKey(key));
   }
 
   private FieldMapping newMapping(String key, String name) {

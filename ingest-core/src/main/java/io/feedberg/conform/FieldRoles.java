@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The fields that a feed's settings and contract name, each under the contract's own name. */
@@ -15,6 +16,7 @@ final class FieldRoles {
   private static final String ID = "id";
 
   private final Map<String, Contract.Term> terms = new HashMap<>();
+  private final Map<String, String> resolved = new ConcurrentHashMap<>();
   private final boolean posts;
   private final List<String> spelledKey;
 
@@ -46,6 +48,10 @@ final class FieldRoles {
   }
 
   String resolve(String field) {
+    return resolved.computeIfAbsent(field, this::lookUp);
+  }
+
+  private String lookUp(String field) {
     String name = Names.of(field);
     Contract.Term term = terms.get(name);
     return term == null ? name : Names.of(term.name());

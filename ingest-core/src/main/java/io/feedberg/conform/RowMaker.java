@@ -1,6 +1,5 @@
 package io.feedberg.conform;
 
-import io.feedberg.config.FieldType;
 import io.feedberg.conform.FieldResolver.Source;
 import io.feedberg.parse.Entry;
 import io.feedberg.parse.PlainText;
@@ -204,23 +203,15 @@ final class RowMaker {
       throws BadEntry {
     for (Map.Entry<FieldMapping, List<String>> value : values.entrySet()) {
       Source source = origins.get(value.getKey());
-      FieldType type = value.getKey().promisedType();
-      ValueReader reader = value.getKey().reader;
-      if (source == null || reader == null || type == null || type.takesWhole()) {
+      TypedField field = source == null ? null : source.typed();
+      if (source == null || field == null) {
         continue;
       }
-      boolean plainNumber =
-          ValueReader.isNumeric(source.declared())
-              && type instanceof FieldType.Primitive
-              && ValueReader.isNumeric(type.stored());
       List<String> typed = new ArrayList<>(value.getValue().size());
       for (String text : value.getValue()) {
-        String canonical =
-            plainNumber
-                ? ValueReader.number(type.stored().asPrimitiveType(), text)
-                : reader.canonical(type, text, position);
+        String canonical = field.canonical(text, position);
         if (canonical == null) {
-          throw BadEntry.of(source.name(), new Misfit("", text, type));
+          throw BadEntry.of(source.name(), new Misfit("", text, field.type()));
         }
         typed.add(canonical);
       }

@@ -61,16 +61,28 @@ final class ValueReader {
   }
 
   @Nullable Instant publication(String text, String position) {
+    long micros = text.startsWith("-", 4) ? iso(text.getBytes(UTF_8)) : IsoTimes.NONE;
+    if (micros != IsoTimes.NONE) {
+      return IsoTimes.instant(micros);
+    }
     WrittenDate written = dates.read(text, position);
     return written == null ? null : written.publication(home);
   }
 
   /** The same from UTF-8, in microseconds or as {@link IsoTimes#NONE}. */
   long publication(byte[] text, int start, int end) {
-    long micros = hasDateFormat ? IsoTimes.NONE : IsoTimes.zoned(text, start, end, homeOffset);
+    long micros = iso(text, start, end);
     return micros != IsoTimes.NONE
         ? micros
         : IsoTimes.micros(publication(new String(text, start, end - start, UTF_8), ""));
+  }
+
+  private long iso(byte[] text) {
+    return iso(text, 0, text.length);
+  }
+
+  private long iso(byte[] text, int start, int end) {
+    return hasDateFormat ? IsoTimes.NONE : IsoTimes.zoned(text, start, end, homeOffset);
   }
 
   /**

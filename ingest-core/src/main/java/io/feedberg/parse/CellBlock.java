@@ -85,12 +85,23 @@ public final class CellBlock {
     }
   }
 
-  /** Adds a row that cannot be loaded. */
+  /**
+   * Adds a row whose fields follow the header, with a value at most. If it is faulty, it may have
+   * any.
+   */
   public void add(long number, Entry entry) {
-    faulty.put(rows(), entry);
-    faultyChars +=
-        entry.fields().values().stream().flatMap(List::stream).mapToLong(String::length).sum();
-    addRow(number);
+    int at = addRow(number);
+    if (entry.fault() != null) {
+      faulty.put(rows() - 1, entry);
+      faultyChars +=
+          entry.fields().values().stream().flatMap(List::stream).mapToLong(String::length).sum();
+      return;
+    }
+    for (List<String> values : entry.fields().values()) {
+      byte[] cell = values.isEmpty() ? new byte[0] : values.get(0).getBytes(UTF_8);
+      bounds[at++] = text.size();
+      bounds[at++] = text.put(cell, 0, cell.length).size();
+    }
   }
 
   /**

@@ -29,7 +29,10 @@ public sealed interface Document {
 
   /** CSV, TSV, JSON Lines, a JSON array, a page of a JSON API, XML, a workbook or Parquet. */
   non-sealed interface Records extends Entries {
-    /** Whether {@link #scanBlocks} works, as it does for delimited text and workbooks. */
+    /**
+     * Whether {@link #scanBlocks} works, as it does for delimited text, workbooks and Parquet
+     * without nesting.
+     */
     default boolean hasBlocks() {
       return false;
     }

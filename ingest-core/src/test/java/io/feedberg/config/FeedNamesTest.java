@@ -3,8 +3,11 @@ package io.feedberg.config;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.text.Normalizer;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -61,5 +64,28 @@ class FeedNamesTest {
       })
   void variableOrRecordFileNeedsAName(String source) {
     assertThatThrownBy(() -> resolve(source)).hasMessageContainingAll("--name", "`name`");
+  }
+
+  @Test
+  void fieldNameIsItsWordsJoinedByUnderscores() {
+    Random random = new Random(2);
+    int[] alphabet = "aZ9_ -.é\u0301İßﬁ²٣日😀\u20dd".codePoints().toArray();
+    for (int i = 0; i < 5_000; i++) {
+      int[] letters =
+          random
+              .ints(random.nextInt(i % 2 == 0 ? 8 : 150), 0, i % 3 == 0 ? 7 : alphabet.length)
+              .map(at -> alphabet[at])
+              .toArray();
+      String field = new String(letters, 0, letters.length);
+      int[] joined =
+          Normalizer.normalize(field, Normalizer.Form.NFKC)
+              .toLowerCase(Locale.ROOT)
+              .replaceAll("[^\\p{L}\\p{M}\\p{Nd}]+", "_")
+              .codePoints()
+              .limit(100)
+              .toArray();
+      String expected = new String(joined, 0, joined.length).replaceAll("^_|_$", "");
+      assertThat(Names.of(field)).isEqualTo(expected.isEmpty() ? "field" : expected);
+    }
   }
 }

@@ -9,6 +9,7 @@ import io.feedberg.parse.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +28,7 @@ record CsvLayout(
     CsvRow header,
     boolean namesKey,
     List<CsvRow> body,
-    @Nullable String doubt) {
+    Supplier<@Nullable String> doubt) {
   static final int SAMPLE_ROWS = 200;
   private static final Pattern UNIT = Pattern.compile("\\D{1,12}");
   private static final Pattern SENTENCE = Pattern.compile("(\\S+ ){5}|\\w [^.]*[.!]$");
@@ -42,16 +43,18 @@ record CsvLayout(
     List<CsvRow> rows = sample(source, settings);
     Integer stated = settings.header();
     if (stated != null && stated == FileLayout.NO_HEADER) {
-      return new CsvLayout(source, settings, standInHeader(rows, settings), false, rows, null);
+      return new CsvLayout(
+          source, settings, standInHeader(rows, settings), false, rows, () -> null);
     }
     HeaderSearch search = stated == null ? new HeaderSearch(rows, feed) : null;
     int index = search == null ? 0 : search.index();
     CsvRow header = rows.get(index);
-    String doubt = search == null ? null : search.doubt();
+    Supplier<@Nullable String> doubt = search == null ? () -> null : search::doubt;
     if (stated != null && header.number() != stated) {
       doubt =
-          "`header: %d` names an empty row; the next with values is row %d"
-              .formatted(stated, header.number());
+          () ->
+              "`header: %d` names an empty row; the next with values is row %d"
+                  .formatted(stated, header.number());
     }
     return new CsvLayout(
         source,
@@ -91,10 +94,11 @@ record CsvLayout(
   /** Fails unless the header is certain, and fits the names that stand in for it. */
   void checkHeader() {
     int names = settings.columns().size();
+    String why = doubt.get();
     if (header.fault() != null) {
       throw new FeedException("the header cannot be read: " + header.fault());
-    } else if (doubt != null) {
-      throw new FeedException(doubt);
+    } else if (why != null) {
+      throw new FeedException(why);
     } else if (names > 0 && (names < header.cells().size() || names > header.width())) {
       throw new FeedException(
           "`columns` has %d names, but the header has %d".formatted(names, header.cells().size()));

@@ -52,7 +52,7 @@ public final class CsvRecords implements Document.Records {
   public static Document.Records open(Text text) {
     CsvLayout layout = Delimiters.layoutOf(text);
     if (!layout.namesKey()
-        && layout.doubt() == null
+        && layout.doubt().get() == null
         && layout.hasOnlyMisfits()
         && Label.saysTable(text)) {
       throw new FeedException(misfits(layout));
@@ -103,41 +103,16 @@ public final class CsvRecords implements Document.Records {
 
   @Override
   public void scanBlocks(Consumer<CellBlock> visitor) {
-    Blocks blocks = new Blocks(visitor);
-    try {
-      scanRows(blocks);
-    } finally {
-      blocks.handOver();
-    }
-  }
-
-  private final class Blocks implements Predicate<CsvRow> {
-    private final Consumer<CellBlock> visitor;
-    private CellBlock block = new CellBlock(header());
-
-    Blocks(Consumer<CellBlock> visitor) {
-      this.visitor = visitor;
-    }
-
-    @Override
-    public boolean test(CsvRow row) {
-      if (row.fault() == null && misfit(row) == null) {
-        block.add(row.number(), row.cells().bytes, row.cells().bounds, loaded);
-      } else {
-        block.add(row.number(), entry(row));
-      }
-      if (block.isFull()) {
-        handOver();
-      }
-      return true;
-    }
-
-    void handOver() {
-      CellBlock full = block;
-      if (full.rows() > 0) {
-        block = full.next();
-        visitor.accept(full);
-      }
+    try (CellBlocks blocks = new CellBlocks(header(), visitor)) {
+      scanRows(
+          row -> {
+            if (row.fault() == null && misfit(row) == null) {
+              blocks.withRoom().add(row.number(), row.cells().bytes, row.cells().bounds, loaded);
+            } else {
+              blocks.withRoom().add(row.number(), entry(row));
+            }
+            return true;
+          });
     }
   }
 

@@ -31,7 +31,7 @@ record CsvRow(long number, Utf8Cells cells, int width, @Nullable String fault) {
 
   /** A figure, an amount or a date in digits: a value, and seldom a column's name. */
   static boolean isNumber(String cell) {
-    return NUMBER.matcher(cell).matches();
+    return !cell.isEmpty() && !Character.isLetter(cell.charAt(0)) && NUMBER.matcher(cell).matches();
   }
 
   String cell(int index) {

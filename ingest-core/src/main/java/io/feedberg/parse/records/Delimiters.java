@@ -54,7 +54,12 @@ final class Delimiters {
     List<CsvLayout> layouts = new ArrayList<>();
     List<CsvRows.BadQuotes> failures = new ArrayList<>();
     String delimiters = Label.TSV.isOn(text) ? "\t,;|" : ",;\t|";
+    String head = text.head();
     for (int i = 0; i < delimiters.length(); i++) {
+      if (head.indexOf(delimiters.charAt(i)) < 0
+          && layouts.stream().anyMatch(found -> found.namesKey() && found.splits())) {
+        continue;
+      }
       try {
         layouts.add(layout(text, delimiters.charAt(i)));
       } catch (CsvRows.BadQuotes e) {

@@ -118,7 +118,7 @@ final class LaterHeaders {
     learnt++;
     for (int column = 0; column < row.cells().size(); column++) {
       String cell = row.cell(column);
-      if (!cell.isEmpty()) {
+      if (!cell.isEmpty() && !withWords.get(column)) {
         (CsvRow.isNumber(cell) ? withFigures : withWords).set(column);
       }
     }

@@ -1,6 +1,7 @@
 package io.feedberg.parse.records;
 
 import io.feedberg.config.FeedException;
+import io.feedberg.parse.CellBlock;
 import io.feedberg.parse.Document;
 import io.feedberg.parse.Entry;
 import io.feedberg.source.Payload;
@@ -8,6 +9,8 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.apache.iceberg.types.Type;
 import org.apache.parquet.ParquetReadOptions;
@@ -24,12 +27,14 @@ import org.apache.parquet.io.RecordReader;
 public final class ParquetRecords implements Document.Records {
   private final Payload payload;
   private final List<String> header;
+  private final boolean isFlat;
   private final Map<String, String> headings;
   private final Map<String, Type.PrimitiveType> types;
 
   private ParquetRecords(Payload payload, ParquetRows rows) {
     this.payload = payload;
     header = rows.keys();
+    isFlat = rows.isFlat();
     headings = rows.headings();
     types = rows.types();
   }
@@ -79,6 +84,23 @@ public final class ParquetRecords implements Document.Records {
       }
     } catch (IOException e) {
       throw unreadable(e);
+    }
+  }
+
+  @Override
+  public boolean hasBlocks() {
+    return isFlat;
+  }
+
+  @Override
+  public void scanBlocks(Consumer<CellBlock> visitor) {
+    AtomicLong number = new AtomicLong();
+    try (CellBlocks blocks = new CellBlocks(header, visitor)) {
+      scan(
+          entry -> {
+            blocks.withRoom().add(number.incrementAndGet(), entry);
+            return true;
+          });
     }
   }
 

@@ -38,6 +38,7 @@ final class ParquetRows extends RecordMaterializer<Entry> {
   private final Map<String, FieldType> nestedTypes = new LinkedHashMap<>();
   private final Map<String, Object> nestedValues = new HashMap<>();
   private final Set<String> ambiguous = new HashSet<>();
+  private final boolean isFlat;
   private final GroupConverter root;
   private final Header columns;
   private final ParquetExpansion expansion;
@@ -61,12 +62,21 @@ final class ParquetRows extends RecordMaterializer<Entry> {
 
   ParquetRows(MessageType schema, ParquetExpansion expansion) {
     this.expansion = expansion;
+    isFlat =
+        schema.getFields().stream()
+            .allMatch(
+                field -> field.isPrimitive() && !field.isRepetition(Type.Repetition.REPEATED));
     root = members(schema, new Place("", 0, 0), row -> {}).converter().asGroupConverter();
     nestedTypes
         .keySet()
         .removeIf(key -> !Collections.disjoint(Nested.keysCovering(key), ambiguous));
     columns = new Header(names, texts);
     values = noValues();
+  }
+
+  /** Whether each column is a scalar. */
+  boolean isFlat() {
+    return isFlat;
   }
 
   Map<String, String> headings() {
