@@ -1,5 +1,6 @@
 package io.feedberg.maintenance;
 
+import io.feedberg.storage.Snapshots;
 import io.feedberg.storage.TableFolder;
 import java.time.Duration;
 import java.time.Instant;
@@ -12,19 +13,39 @@ import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.util.PropertyUtil;
 import org.apache.iceberg.util.SnapshotUtil;
 
-/** Expires snapshots by the table's own retention properties. Tags, branches and schemas stay. */
-record Expiry(Table table, Instant now) {
+/**
+ * Expires snapshots by the table's own retention properties. Tags, branches and schemas stay.
+ *
+ * @param mostSnapshots those before the newest so many expire early, unless the table asks for more
+ */
+record Expiry(Table table, Instant now, int mostSnapshots) {
+  private static final long USUAL_AGE_MILLIS = Duration.ofDays(7).toMillis();
+
+  Expiry(Table table, Instant now) {
+    this(table, now, Integer.MAX_VALUE);
+  }
 
   /**
    * Expiry reads every snapshot's manifest list, so a poll lets a seventh more than the retention
    * gather first: a day's worth, for a week of time travel.
    */
   boolean isDue() {
+    return isAllowed() && table.currentSnapshot() != null && (isDueByAge() || isDueByCount());
+  }
+
+  private boolean isDueByAge() {
     long threshold = now.toEpochMilli() - maxAgeMillis() - maxAgeMillis() / 7;
-    return isAllowed()
-        && table.currentSnapshot() != null
-        && hasSnapshotBefore(threshold)
+    return hasSnapshotBefore(threshold)
         && expired().stream().anyMatch(snapshot -> snapshot.timestampMillis() < threshold);
+  }
+
+  private boolean isDueByCount() {
+    return Snapshots.after(table, -1).count() > mostKept() && expired().size() > mostKept() / 7;
+  }
+
+  /** Someone who has lengthened the retention wants all of it. */
+  private int mostKept() {
+    return maxAgeMillis() > USUAL_AGE_MILLIS ? Integer.MAX_VALUE : mostSnapshots;
   }
 
   private boolean hasSnapshotBefore(long millis) {
@@ -58,8 +79,9 @@ record Expiry(Table table, Instant now) {
   private ExpireSnapshots update() {
     long start = now.toEpochMilli() - maxAgeMillis();
     long oldestKept = start;
+    int room = mostKept();
     for (Snapshot snapshot : SnapshotUtil.currentAncestors(table)) {
-      if (snapshot.timestampMillis() <= start) {
+      if (snapshot.timestampMillis() <= start || --room == 0) {
         oldestKept = snapshot.timestampMillis();
         break;
       }
@@ -69,6 +91,6 @@ record Expiry(Table table, Instant now) {
 
   private long maxAgeMillis() {
     return PropertyUtil.propertyAsLong(
-        table.properties(), TableProperties.MAX_SNAPSHOT_AGE_MS, Duration.ofDays(7).toMillis());
+        table.properties(), TableProperties.MAX_SNAPSHOT_AGE_MS, USUAL_AGE_MILLIS);
   }
 }

@@ -52,6 +52,11 @@ public final class TableMaintenance {
 
   /** The small share that follows a commit. Finding that nothing is due costs no request. */
   public void doWhatIsDue() {
+    doWhatIsDue(Integer.MAX_VALUE);
+  }
+
+  /** The same, which also expires what lies before the newest so many snapshots. */
+  public void doWhatIsDue(int mostSnapshots) {
     if (isCompactionDue(table)) {
       StrictTransaction.commit(
           table,
@@ -59,7 +64,7 @@ public final class TableMaintenance {
               isCompactionDue(transaction.table())
                   ? compact(transaction, Compaction.Effort.SMALL)
                   : new Compacted(0, 0));
-      Expiry expiry = new Expiry(table, now);
+      Expiry expiry = new Expiry(table, now, mostSnapshots);
       if (expiry.isDue()) {
         expiry.apply();
         CatalogUtil.deleteFiles(table.io(), Orphans.inDeliveryLog(table, now), "delivery log");

@@ -121,10 +121,13 @@ final class IngestRun {
     if (!totals.changedTheTable()) {
       written.remove(tables.entries());
     }
+    int mostSnapshots =
+        request.tableWatch() == null ? Integer.MAX_VALUE : TableWatch.MOST_SNAPSHOTS;
     for (Table table : written) {
       try {
         if (!request.cancellation().isRequested()) {
-          new TableMaintenance(table, request.runId(), request.clock().instant()).doWhatIsDue();
+          new TableMaintenance(table, request.runId(), request.clock().instant())
+              .doWhatIsDue(mostSnapshots);
         }
       } catch (RuntimeException | Error e) {
         LOG.warn(

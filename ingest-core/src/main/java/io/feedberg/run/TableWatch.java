@@ -17,6 +17,12 @@ import org.jspecify.annotations.Nullable;
 
 /** One table's part of a {@link WatchState}. */
 final class TableWatch {
+  /**
+   * Each run parses and rewrites the list of all snapshots. With a commit every few seconds, a
+   * week's would be a hundred megabytes.
+   */
+  static final int MOST_SNAPSHOTS = 1_000;
+
   private final Map<String, FeedStatus> unsaved = new HashMap<>();
   private final Map<String, List<String>> notes = new HashMap<>();
   private @Nullable Map<String, FeedStatus> stored;

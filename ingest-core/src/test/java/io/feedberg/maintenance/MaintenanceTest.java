@@ -11,6 +11,7 @@ import io.feedberg.run.LocalEngine;
 import io.feedberg.run.RunRecord;
 import io.feedberg.storage.LocalFileIO;
 import io.feedberg.storage.Scans;
+import io.feedberg.storage.Snapshots;
 import io.feedberg.table.IngestTables;
 import io.feedberg.testing.RestCatalog;
 import io.feedberg.testing.Rss;
@@ -23,6 +24,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
@@ -34,6 +36,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class MaintenanceTest {
   private static final Clock NEXT_MONTH = Clock.offset(Clock.systemUTC(), Duration.ofDays(30));
@@ -82,6 +86,29 @@ class MaintenanceTest {
       assertThat(table.currentSnapshot().allManifests(table.io())).hasSizeLessThan(8);
       assertThat(table.snapshots()).hasSizeLessThan(8);
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "history.expire.max-snapshot-age-ms, 604800000, 7",
+    "history.expire.max-snapshot-age-ms, 2592000000, 21",
+    "history.expire.min-snapshots-to-keep, 12, 12",
+    "gc.enabled, false, 21"
+  })
+  void snapshotsPastACountExpireUnlessTheTableAsksForMore(String key, String value, int left) {
+    poll(1);
+    Table table = bench.table();
+    table.updateProperties().set(key, value).commit();
+    for (int i = 0; i < 20; i++) {
+      Snapshots.appendEmpty(table, Map.of());
+    }
+
+    new TableMaintenance(table, "run", Instant.now()).doWhatIsDue(7);
+
+    table.refresh();
+    // Snapshots of one millisecond go or stay together.
+    assertThat(table.snapshots()).hasSizeBetween(left, left + 1);
+    assertThat(bench.show("id")).hasSize(2);
   }
 
   @Test
