@@ -1,5 +1,6 @@
 package io.feedberg.admin;
 
+import io.feedberg.alert.AlertTable;
 import io.feedberg.catalog.TableException;
 import io.feedberg.changelog.ChangeLog;
 import io.feedberg.changelog.ChangeReader;
@@ -119,10 +120,14 @@ public final class Erase {
             .orElse(null));
   }
 
-  /** The run log and the feeds table are among them, since their errors and notes quote values. */
+  /** The run log, the feeds table and the alerts are among them, since errors quote values. */
   private List<Table> beside() {
     return Stream.of(
-            changes.rows(), rejects, new RunLog(tables).rows(), new FeedStateTable(tables).rows())
+            changes.rows(),
+            rejects,
+            new RunLog(tables).rows(),
+            new FeedStateTable(tables).rows(),
+            new AlertTable(tables).rows())
         .flatMap(table -> table.find().stream())
         .toList();
   }
@@ -169,6 +174,7 @@ public final class Erase {
     drop(rejects, this::isErased);
     new RunLog(tables).dropQuotes(namesUntil.keySet());
     new FeedStateTable(tables).replaceError(feed, RunRecord.ERASED);
+    new AlertTable(tables).dropQuotes(namesUntil.keySet());
 
     List<String> kept = purges.stream().flatMap(purge -> purge.finish().stream()).toList();
     if (!kept.isEmpty()) {

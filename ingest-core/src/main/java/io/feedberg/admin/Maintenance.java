@@ -1,5 +1,6 @@
 package io.feedberg.admin;
 
+import io.feedberg.alert.AlertTable;
 import io.feedberg.changelog.ChangeLog;
 import io.feedberg.maintenance.TableMaintenance;
 import io.feedberg.runlog.RejectTable;
@@ -44,7 +45,8 @@ public final class Maintenance {
                 new RunLog(tables).rows(),
                 new FeedStateTable(tables).rows(),
                 new RejectTable(tables).rows(),
-                new ChangeLog(tables).rows())
+                new ChangeLog(tables).rows(),
+                new AlertTable(tables).rows())
             .flatMap(table -> table.find().stream());
     return Stream.concat(Stream.of(tables.existingEntries()), beside)
         .map(table -> new TableMaintenance(table, runId, now));

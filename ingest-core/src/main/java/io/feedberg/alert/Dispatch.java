@@ -65,15 +65,15 @@ final class Dispatch {
     Instant until =
         now.plus(CLAIM).minus(ThreadLocalRandom.current().nextInt(1_000_000), ChronoUnit.MICROS);
     Outbox stored =
-        Outbox.update(
-            tables,
-            webhook,
-            outbox -> {
-              Map<String, String> before = new HashMap<>(outbox.conditions());
-              before.putAll(local);
-              RunEvents found = new RunEvents(table.table(), run, before);
-              return outbox.plus(found.conditions(), wanted(found)).claimed(now, until);
-            });
+        new AlertTable(tables)
+            .update(
+                webhook,
+                outbox -> {
+                  Map<String, String> before = new HashMap<>(outbox.conditions());
+                  before.putAll(local);
+                  RunEvents found = new RunEvents(table.table(), run, before);
+                  return outbox.plus(found.conditions(), wanted(found)).claimed(now, until);
+                });
     marker.clear();
     isStored = true;
     events = until.equals(stored.sendingUntil()) ? stored.pending() : List.of();
@@ -107,7 +107,7 @@ final class Dispatch {
 
   private void release(List<Event> delivered) {
     try (IngestTables tables = IngestTables.open(table)) {
-      Outbox.update(tables, webhook, outbox -> outbox.released(delivered));
+      new AlertTable(tables).update(webhook, outbox -> outbox.released(delivered));
       for (Table alerts : tables.opened()) {
         Event last = events.get(events.size() - 1);
         new TableMaintenance(alerts, last.runId(), Instant.now()).doWhatIsDue();

@@ -5,6 +5,7 @@ import static io.feedberg.storage.RowType.TIME;
 import static io.feedberg.storage.RowType.word;
 
 import io.feedberg.config.Webhook;
+import io.feedberg.run.RunRecord;
 import io.feedberg.storage.RowType;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +47,13 @@ record Event(
           .with("detail", TEXT, Event::detail)
           .with("run_id", TEXT, Event::runId)
           .with("time", TIME, Event::time);
+
+  /** Only a failure's text may quote a value. */
+  Event withoutQuotes() {
+    return event == Webhook.Topic.FAILING
+        ? new Event(id, event, table, feed, field, "failing: " + RunRecord.ERASED, runId, time)
+        : this;
+  }
 
   String subject() {
     return feed == null ? table : feed;

@@ -4,23 +4,14 @@ import static io.feedberg.storage.RowType.TEXT;
 import static io.feedberg.storage.RowType.TIME;
 import static io.feedberg.storage.RowType.list;
 
-import io.feedberg.config.Webhook;
 import io.feedberg.storage.RowType;
-import io.feedberg.storage.Scans;
-import io.feedberg.storage.StrictTransaction;
-import io.feedberg.table.IngestTables;
-import io.feedberg.table.SideTable;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.iceberg.Table;
-import org.apache.iceberg.expressions.Expression;
-import org.apache.iceberg.expressions.Expressions;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,7 +32,7 @@ record Outbox(
           .with("name", TEXT, Map.Entry::getKey)
           .with("variant", TEXT, Map.Entry::getValue);
 
-  private static final RowType<Outbox> ROW =
+  static final RowType<Outbox> ROW =
       new RowType<>(
               row ->
                   new Outbox(
@@ -58,26 +49,6 @@ record Outbox(
           .with("pending", list(Event.ROW.asStruct()), Outbox::pending)
           .with("sending_until", TIME, Outbox::sendingUntil);
 
-  /** Changes one webhook's row, and returns it. A row that stays the same costs no commit. */
-  static Outbox update(IngestTables tables, Webhook webhook, UnaryOperator<Outbox> change) {
-    SideTable<Outbox> rows = new SideTable<>(tables, "_alerts", ROW, "webhook", Outbox::webhook);
-    return StrictTransaction.commit(
-        rows.table(),
-        transaction -> {
-          Table table = transaction.table();
-          Expression own = Expressions.equal("webhook", webhook.id());
-          List<Outbox> found = new ArrayList<>();
-          rows.read(table, Scans.files(table, own), own, found::add);
-          Outbox before =
-              found.isEmpty() ? new Outbox(webhook.id(), Map.of(), List.of(), null) : found.get(0);
-          Outbox after = change.apply(before);
-          if (!after.equals(before)) {
-            rows.upsert(transaction, List.of(after), (fresh, stored) -> true);
-          }
-          return after;
-        });
-  }
-
   Outbox plus(Map<String, String> now, List<Event> events) {
     List<Event> all =
         Stream.concat(pending.stream(), events.stream())
@@ -93,12 +64,16 @@ record Outbox(
         : new Outbox(webhook, conditions, pending, until);
   }
 
+  Outbox withPending(UnaryOperator<Event> change) {
+    return new Outbox(webhook, conditions, pending.stream().map(change).toList(), sendingUntil);
+  }
+
   Outbox released(List<Event> delivered) {
-    Set<Event> done = Set.copyOf(delivered);
+    Set<String> done = delivered.stream().map(Event::id).collect(Collectors.toSet());
     return new Outbox(
         webhook,
         conditions,
-        pending.stream().filter(event -> !done.contains(event)).toList(),
+        pending.stream().filter(event -> !done.contains(event.id())).toList(),
         null);
   }
 }
