@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpServer;
+import io.feedberg.config.CatalogSettings;
+import io.feedberg.table.IngestTables;
 import io.feedberg.testing.Rss;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -25,6 +27,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class NotifyTest {
+  private static final String CONTRACT =
+      "{version: 1, bad_entries: fail, fields: {price: {type: long, required: true}}}";
+
   @TempDir Path folder;
   private Shell shell;
   private HttpServer server;
@@ -143,9 +148,12 @@ class NotifyTest {
         .doesNotContain("<", "@here", "](");
   }
 
-  @Test
-  void guardIsToldAlsoOfAFeedThatWasFailing() {
-    configure(", events: failing", "{name: stock, source: a.csv, mode: snapshot, max_deleted: 1}");
+  @ParameterizedTest
+  @ValueSource(strings = {"", ", required: true"})
+  void guardIsToldAlsoOfAFeedThatWasFailing(String more) {
+    configure(
+        ", events: failing",
+        "{name: stock, source: a.csv, mode: snapshot, max_deleted: 1" + more + "}");
     shell.write("a.csv", "id,price\n1,2\n2,2\n3,2\n");
     shell.ok("ingest");
     shell.write("a.csv", "<html>Sign in</html>\n");
@@ -154,6 +162,62 @@ class NotifyTest {
     shell.write("a.csv", "id,price\n1,2\n");
     assertThat(heardOn("ingest")).singleElement().asString().contains("max_deleted");
     assertThat(heardOn("ingest")).isEmpty();
+  }
+
+  @Test
+  void brokenContractAndGuardAreEachToldOnceWhileAFeedFails() {
+    shell.write("stock.yaml", CONTRACT);
+    configure(
+        ", events: failing",
+        "{name: stock, source: a.csv, mode: snapshot, max_deleted: 1, contract: stock.yaml}");
+    shell.write("a.csv", "id,price\n1,2\n2,2\n3,2\n");
+    shell.ok("ingest");
+    shell.write("a.csv", "id,cost\n1,2\n2,2\n3,2\n");
+    assertThat(heardOn("ingest")).singleElement().asString().contains("price");
+
+    shell.write("a.csv", "id,price\n1,2\n");
+    assertThat(heardOn("ingest")).singleElement().asString().contains("max_deleted");
+
+    shell.write("a.csv", "id,cost\n1,2\n2,2\n3,2\n");
+    assertThat(heardOn("ingest")).isEmpty();
+  }
+
+  @Test
+  void rejectsNameTheirFileWhateverItIsCalled() {
+    configure(", events: rejects", "{name: claims, source: drops/, key: id}");
+    shell.write("drops/claims of May: final.csv", "id,price\n1,2\n2,2\n3,2\n,2\n");
+
+    assertThat(heardOn("ingest"))
+        .singleElement()
+        .asString()
+        .contains("rejected, from claims of May: final.csv;");
+  }
+
+  @Test
+  void eraseClearsTheTextOfAlertsThatWait() {
+    shell.write("stock.yaml", CONTRACT);
+    configure(
+        ", events: failing",
+        "{name: stock, source: a.csv, contract: stock.yaml}, {name: blog, source: gone.xml}");
+    answer = 500;
+    shell.write("a.csv", "id,price\n1,2\n");
+    shell.run("ingest");
+    shell.write("a.csv", "id,price\n1,private\n");
+    Shell.Result failed = shell.run("ingest");
+    assertThat(failed.out() + failed.err()).contains("private");
+
+    shell.ok("erase --feed stock --id 1 --yes");
+    try (IngestTables tables =
+        IngestTables.open(CatalogSettings.embedded(folder.resolve("warehouse").toString()))) {
+      assertThat(tables.find("_alerts").orElseThrow().snapshots()).hasSize(1);
+    }
+    answer = 200;
+    shell.write("a.csv", "id,price\n2,2\n");
+    assertThat(heardOn("ingest"))
+        .singleElement()
+        .asString()
+        .contains("stock: failing: its message was erased", "gone.xml");
+    assertThat(messages.toString()).doesNotContain("private");
   }
 
   @Test

@@ -3,6 +3,7 @@ package io.feedberg.alert;
 import io.feedberg.config.Checksum;
 import io.feedberg.config.Webhook.Topic;
 import io.feedberg.drift.Drift;
+import io.feedberg.merge.MergeResult;
 import io.feedberg.poll.PollResult;
 import io.feedberg.run.RunRecord;
 import io.feedberg.run.RunRecord.FeedOutcome;
@@ -11,9 +12,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,9 +23,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class RunEvents {
   static final String RUN_FAILING = "run failing";
-
-  private static final Pattern FIRST_REJECT =
-      Pattern.compile("rejected .*? of (.*?): .*", Pattern.DOTALL);
 
   private final String table;
   private final RunRecord run;
@@ -64,13 +62,20 @@ final class RunEvents {
   private void health(FeedOutcome feed) {
     String failing = "failing " + feed.name();
     if (feed.status() == PollResult.Status.FAILED) {
-      if (!"refused".equals(conditions.get(failing))
-          && begins(failing, feed.essential() ? "refused" : "")) {
+      if (begins(failing, withCauses(conditions.getOrDefault(failing, ""), feed))) {
         add(Topic.FAILING, feed.name(), null, "failing: " + feed.error());
       }
     } else if (feed.status() != PollResult.Status.DEFERRED && ends(failing)) {
       add(Topic.RECOVERED, feed.name(), null, "recovered");
     }
+  }
+
+  /** All that has refused the feed since it began to fail, so that each cause is told once. */
+  private static String withCauses(String told, FeedOutcome feed) {
+    return Arrays.stream(MergeResult.Cause.values())
+        .filter(cause -> feed.refusedBy().contains(cause) || told.contains(cause.name()))
+        .map(MergeResult.Cause::name)
+        .collect(Collectors.joining(","));
   }
 
   /** The reason may quote a value, which is neither stored here nor sent. */
@@ -82,13 +87,7 @@ final class RunEvents {
       }
       return;
     }
-    String file =
-        feed.notes().stream()
-            .map(FIRST_REJECT::matcher)
-            .filter(Matcher::matches)
-            .map(note -> note.group(1))
-            .findFirst()
-            .orElse(feed.name());
+    String file = Objects.requireNonNullElse(feed.rejectedFrom(), feed.name());
     if (begins(rejecting, file)) {
       add(
           Topic.REJECTS,

@@ -9,6 +9,7 @@ import io.feedberg.table.SchemaChange;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -105,14 +106,18 @@ public record RunRecord(
    * What became of one feed.
    *
    * @param essential it failed, and is required or broke its contract
+   * @param refusedBy what kept its entries out in this run; the log does not keep it
+   * @param rejectedFrom the document of its first reject; the log does not keep it
    */
   public record FeedOutcome(
       String name,
       PollResult.Status status,
       @Nullable String error,
       boolean essential,
+      Set<MergeResult.Cause> refusedBy,
       Counts counts,
       long rejected,
+      @Nullable String rejectedFrom,
       long filtered,
       @Nullable Integer contractVersion,
       List<String> notes)
@@ -125,8 +130,10 @@ public record RunRecord(
           status,
           error == null ? null : ERASED,
           essential,
+          refusedBy,
           counts,
           rejected,
+          rejectedFrom,
           filtered,
           contractVersion,
           List.of());

@@ -17,12 +17,14 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CancellationException;
 import java.util.stream.Stream;
@@ -35,14 +37,24 @@ final class RunTotals {
   /** A feed's row is rewritten at least this often, to keep its last success near the truth. */
   static final Duration REWRITE_EVERY = Duration.ofMinutes(10);
 
+  private record FirstReject(String document, String note) {
+    static FirstReject of(Rejection reject) {
+      return new FirstReject(
+          reject.document(),
+          "rejected %s of %s: %s"
+              .formatted(reject.entry().position(), reject.document(), reject.entry().reason()));
+    }
+  }
+
   private final RunRequest request;
   private final String engine;
   private final RunTables tables;
   private final Map<String, Counts> counts = new HashMap<>();
   private final Map<String, Long> rejected = new HashMap<>();
-  private final Map<String, String> firstReject = new HashMap<>();
+  private final Map<String, FirstReject> firstReject = new HashMap<>();
   private final Map<String, List<String>> notes = new HashMap<>();
   private final Map<String, MergeResult.Refusal> refusals = new HashMap<>();
+  private final Map<String, Set<MergeResult.Cause>> refusedBy = new HashMap<>();
   private final Map<String, PollResult> results = new TreeMap<>();
   private final List<SchemaChange> schemaChanges = new ArrayList<>();
   private final List<Drift> drift = new ArrayList<>();
@@ -62,15 +74,7 @@ final class RunTotals {
         CloseableIterator.withClose(rejects),
         reject -> {
           rejected.merge(reject.feed(), 1L, Long::sum);
-          firstReject.computeIfAbsent(
-              reject.feed(),
-              feed ->
-                  "rejected "
-                      + reject.entry().position()
-                      + " of "
-                      + reject.document()
-                      + ": "
-                      + reject.entry().reason());
+          firstReject.computeIfAbsent(reject.feed(), feed -> FirstReject.of(reject));
           return reject;
         });
   }
@@ -79,6 +83,7 @@ final class RunTotals {
   void add(MergeResult merged, List<PollResult> finished) {
     merged.counts().forEach((feed, more) -> counts.merge(feed, more, Counts::plus));
     refusals.putAll(merged.refusals());
+    merged.refusals().forEach((feed, refusal) -> noteRefusal(feed, refusal.cause()));
     merged
         .notes()
         .forEach(
@@ -91,9 +96,16 @@ final class RunTotals {
     before = before == null ? merged.before() : before;
     after = merged.after();
     for (PollResult result : finished) {
+      if (result.brokeContract()) {
+        noteRefusal(result.name(), MergeResult.Cause.CONTRACT);
+      }
       MergeResult.Refusal refusal = refusals.get(result.name());
       results.put(result.name(), refusal == null ? result : refused(result, refusal));
     }
+  }
+
+  private void noteRefusal(String feed, MergeResult.Cause cause) {
+    refusedBy.computeIfAbsent(feed, absent -> EnumSet.noneOf(MergeResult.Cause.class)).add(cause);
   }
 
   /** Where the table stands, for a run that has merged nothing. */
@@ -272,13 +284,16 @@ final class RunTotals {
             : result.status();
 
     Contract contract = result.feed().contract();
+    FirstReject first = firstReject.get(name);
     return new FeedOutcome(
         name,
         status,
         error,
         status == PollResult.Status.FAILED && (result.brokeContract() || result.feed().required()),
+        Set.copyOf(refusedBy.getOrDefault(name, Set.of())),
         counts.getOrDefault(name, Counts.NONE),
         rejected.getOrDefault(name, 0L),
+        first == null ? null : first.document(),
         result.filtered(),
         contract == null || result.status() == PollResult.Status.NOT_DUE
             ? null
@@ -286,7 +301,7 @@ final class RunTotals {
         Stream.of(
                 result.notes(),
                 notes.getOrDefault(name, List.of()),
-                Stream.ofNullable(firstReject.get(name)).toList())
+                Stream.ofNullable(first).map(FirstReject::note).toList())
             .flatMap(List::stream)
             .toList());
   }

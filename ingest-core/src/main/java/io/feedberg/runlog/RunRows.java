@@ -19,6 +19,7 @@ import io.feedberg.storage.RowType;
 import io.feedberg.table.SchemaChange;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** The run log's columns, which are also the members of a run's JSON. */
 public final class RunRows {
@@ -63,8 +64,10 @@ public final class RunRows {
                               row.get("status"),
                               row.get("error"),
                               row.get("essential"),
+                              Set.of(),
                               counts(row),
                               row.get("rejected"),
+                              null,
                               row.get("filtered"),
                               row.get("contract_version"),
                               row.get("notes")))
