@@ -182,6 +182,17 @@
           <scope>test</scope>
         </dependency>
         <dependency>
+          <groupId>org.apache.iceberg</groupId>
+          <artifactId>iceberg-core</artifactId>
+          <classifier>tests</classifier>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.eclipse.jetty.ee10</groupId>
+          <artifactId>jetty-ee10-servlet</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>info.picocli</groupId>
           <artifactId>picocli-codegen</artifactId>
           <version>4.7.7</version>

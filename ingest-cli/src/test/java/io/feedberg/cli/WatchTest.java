@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.feedberg.cli.output.Terminal;
 import io.feedberg.storage.Background;
+import io.feedberg.testing.RestCatalog;
 import io.feedberg.testing.Rss;
 import io.feedberg.testing.Site;
 import java.io.IOException;
@@ -140,6 +141,37 @@ class WatchTest {
 
     Files.delete(folder.resolve("warehouse"));
     await(() -> out.toString().contains("1 inserted"));
+  }
+
+  @Test
+  void restCatalogMayGoAwayAndComeBack() throws Exception {
+    try (RestCatalog catalog = RestCatalog.onDisk(folder.resolve("rest"))) {
+      shell.variables.put("FEEDBERG_CATALOG", catalog.uri());
+      shell.variables.put("TMPDIR", folder.toString());
+      start();
+      await(() -> out.toString().contains("1 inserted"));
+      long commits = commits(catalog);
+      awaitPolls(3);
+      assertThat(commits(catalog)).isPositive().isEqualTo(commits);
+
+      catalog.goAway();
+      await(() -> err.toString().contains("error: "));
+      site.serve("/a", Rss.feed(item("a", "One, edited", 1), item("b", "Two", 2)));
+      assertThat(ask("GET", "/healthz").statusCode()).isEqualTo(200);
+
+      catalog.comeBack();
+      await(() -> out.toString().contains("1 updated"));
+      assertThat(shell.ok("entries --format csv --columns title").lines())
+          .containsExactly("title", "Two", "\"One, edited\"");
+      assertThat(shell.ok("changes --format jsonl").lines()).hasSize(3);
+      assertThat(ask("GET", "/").body()).contains("One, edited");
+      stop.join().run();
+      watch.join();
+    }
+  }
+
+  private static long commits(RestCatalog catalog) {
+    return catalog.requests().stream().filter(request -> request.startsWith("POST")).count();
   }
 
   @Test

@@ -23,6 +23,7 @@ final class LoopbackServer implements AutoCloseable {
   private static final String HOST = "127.0.0.1";
 
   private final Server jetty = new Server();
+  private final ServerConnector connector;
   private final String uri;
 
   LoopbackServer(int port, HttpServlet servlet, Filter... filters) {
@@ -31,7 +32,7 @@ final class LoopbackServer implements AutoCloseable {
     http.setUriCompliance(UriCompliance.UNSAFE);
     // A signature covers header values exactly as they were sent.
     http.setHeaderCacheCaseSensitive(true);
-    var connector = new ServerConnector(jetty, new HttpConnectionFactory(http));
+    connector = new ServerConnector(jetty, new HttpConnectionFactory(http));
     connector.setHost(HOST);
     connector.setPort(port);
     jetty.addConnector(connector);
@@ -45,6 +46,16 @@ final class LoopbackServer implements AutoCloseable {
     jetty.setHandler(context);
     LifeCycle.start(jetty);
     uri = "http://" + HOST + ":" + connector.getLocalPort();
+  }
+
+  /** Drops its connections, and refuses new ones. */
+  void stopListening() {
+    connector.setPort(connector.getLocalPort());
+    LifeCycle.stop(connector);
+  }
+
+  void listenAgain() {
+    LifeCycle.start(connector);
   }
 
   String uri() {

@@ -148,6 +148,15 @@ public final class RestCatalog implements AutoCloseable {
     authentication.expireTokens();
   }
 
+  /** Drops its connections and refuses new ones, until {@link #comeBack}. */
+  public void goAway() {
+    server.http().stopListening();
+  }
+
+  public void comeBack() {
+    server.http().listenAgain();
+  }
+
   public int tokensIssued() {
     return authentication.tokensIssued();
   }

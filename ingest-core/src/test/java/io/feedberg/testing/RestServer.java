@@ -51,6 +51,10 @@ public final class RestServer implements AutoCloseable {
     return server.uri();
   }
 
+  LoopbackServer http() {
+    return server;
+  }
+
   @Override
   public void close() {
     server.close();
