@@ -17,21 +17,20 @@ import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
     name = "changes",
     header = "Show inserts, updates and deletes, oldest first.",
     description =
-        "Without --after it shows the last ones. A job keeps the last cursor that it has read, and passes it the next time.",
+        "Without --after it shows the last ones. A job keeps the last cursor that it has read, and passes it the next time. A table shows what changed, and the other formats whole rows.",
     footer = {
       "  feedberg changes --feed stock --id A-17",
       "  feedberg changes --run last",
       "  feedberg changes --after 1200 --all --format jsonl"
     })
 final class ChangesCommand extends FeedTablesCommand {
-  private static final int DEFAULT_LIMIT = 20;
-
   @Option(
       names = "--after",
       converter = WholeNumber.class,
@@ -49,23 +48,7 @@ final class ChangesCommand extends FeedTablesCommand {
   @Option(names = "--run", order = 4, paramLabel = "RUN", description = "Only this run's.")
   private @Nullable String run;
 
-  @Option(
-      names = "--limit",
-      converter = WholeNumber.class,
-      order = 5,
-      paramLabel = "N",
-      description = "At most N, 20 by default.")
-  private @Nullable Long limit;
-
-  @Option(names = "--all", order = 6, description = "No limit.")
-  private boolean all;
-
-  @Option(
-      names = "--format",
-      order = 7,
-      paramLabel = "table|jsonl|csv",
-      description = "How to print them. A table shows what changed, and the others whole rows.")
-  private String format = "table";
+  @Mixin private final ListingOptions listing = new ListingOptions();
 
   ChangesCommand(Invocation invocation) {
     super(invocation);
@@ -73,8 +56,9 @@ final class ChangesCommand extends FeedTablesCommand {
 
   @Override
   int run(CatalogSettings settings, FeedsFile file) {
-    long most = most(limit, all, DEFAULT_LIMIT);
-    RowPrinter.Format style = choice("--format", format, RowPrinter.Format.class);
+    long most = listing.most();
+    RowPrinter.Format style =
+        listing.format(json ? RowPrinter.Format.JSON : RowPrinter.Format.TABLE);
     try (IngestTables tables = IngestTables.look(tableOf(feed, settings, file))) {
       Table entries = tables.existingEntries();
       Expression filter =
@@ -88,22 +72,22 @@ final class ChangesCommand extends FeedTablesCommand {
               .orElseThrow();
       ChangeReader log = new ChangeReader(entries, new ChangeLog(tables));
       PastRows past = new PastRows(entries, log, name -> settingsOf(name, file));
-      ChangePrinter printer =
-          new ChangePrinter(
-              terminal, json && style == RowPrinter.Format.TABLE ? RowPrinter.Format.JSON : style);
+      ChangePrinter printer = new ChangePrinter(terminal, style);
       log.forEach(
           filter,
-          after != null ? checked(after, log) : all ? 0 : log.beforeLast(filter, most),
+          after != null
+              ? checked(after, log)
+              : listing.wantsAll() ? 0 : log.beforeLast(filter, most),
           most,
           change -> printer.print(past.upgrade(change)));
       long shown = printer.finish();
       if (shown == 0 && after == null) {
         terminal.note("No changes match.");
-      } else if (limit == null && shown == most) {
+      } else if (listing.reachedDefaultLimit(shown)) {
         terminal.note(
             "These are the "
                 + (after == null ? "last " : "next ")
-                + DEFAULT_LIMIT
+                + ListingOptions.DEFAULT_LIMIT
                 + ". For more, add --limit or --all.");
       }
     }

@@ -19,6 +19,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.apache.iceberg.Table;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -31,8 +32,6 @@ import picocli.CommandLine.Option;
       "  feedberg entries --as-of 20260302-090000-3fa9c1d2"
     })
 final class EntriesCommand extends FeedTablesCommand {
-  private static final int DEFAULT_LIMIT = 20;
-
   @Option(names = "--feed", order = 1, paramLabel = "NAME", description = "Only this feed's.")
   private @Nullable String feed;
 
@@ -58,37 +57,21 @@ final class EntriesCommand extends FeedTablesCommand {
   private @Nullable String search;
 
   @Option(
-      names = "--limit",
-      converter = WholeNumber.class,
-      order = 5,
-      paramLabel = "N",
-      description = "At most N, 20 by default.")
-  private @Nullable Long limit;
-
-  @Option(names = "--all", order = 6, description = "No limit.")
-  private boolean all;
-
-  @Option(
       names = "--as-of",
-      order = 7,
+      order = 5,
       paramLabel = "RUN",
       description = "The table as this run left it.")
   private @Nullable String asOf;
 
   @Option(
       names = "--columns",
-      order = 8,
+      order = 6,
       split = ",",
       paramLabel = "NAME",
       description = "The columns to show.")
   private List<String> chosen = new ArrayList<>();
 
-  @Option(
-      names = "--format",
-      order = 9,
-      paramLabel = "table|jsonl|csv",
-      description = "How to print them.")
-  private String format = "table";
+  @Mixin private final ListingOptions listing = new ListingOptions();
 
   EntriesCommand(Invocation invocation) {
     super(invocation);
@@ -96,14 +79,14 @@ final class EntriesCommand extends FeedTablesCommand {
 
   @Override
   int run(CatalogSettings settings, FeedsFile file) {
-
-    RowPrinter.Format style = choice("--format", format, RowPrinter.Format.class);
+    RowPrinter.Format style =
+        listing.format(json ? RowPrinter.Format.JSON : RowPrinter.Format.TABLE);
     Window window = window(since, until);
-    long most = most(limit, all, DEFAULT_LIMIT);
+    long most = listing.most();
     try (IngestTables tables = IngestTables.look(tableOf(feed, settings, file))) {
       Table table = tables.existingEntries();
       print(
-          json && style == RowPrinter.Format.TABLE ? RowPrinter.Format.JSON : style,
+          style,
           asOf == null
               ? new EntryQuery(
                   table, Snapshots.currentId(table), table.schema(), feed, window, search, most)
@@ -145,8 +128,11 @@ final class EntriesCommand extends FeedTablesCommand {
       terminal.note("No entries match.");
     } else if (shown.get() == 0 && feed != null) {
       terminal.note("No entries match. `feedberg feeds` lists the feeds' names.");
-    } else if (limit == null && shown.get() == query.limit()) {
-      terminal.note("These are the newest " + DEFAULT_LIMIT + ". For more, add --limit or --all.");
+    } else if (listing.reachedDefaultLimit(shown.get())) {
+      terminal.note(
+          "These are the newest "
+              + ListingOptions.DEFAULT_LIMIT
+              + ". For more, add --limit or --all.");
     }
   }
 }

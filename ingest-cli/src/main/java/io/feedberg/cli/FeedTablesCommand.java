@@ -79,13 +79,6 @@ abstract class FeedTablesCommand extends TableCommand {
   }
 
   /** What {@code --limit} and {@code --all} come to. */
-  static long most(@Nullable Long limit, boolean all, long otherwise) {
-    if (limit != null && (all || limit < 1)) {
-      throw new ConfigException("give either --all or a --limit of at least 1");
-    }
-    return all ? Long.MAX_VALUE : limit == null ? otherwise : limit;
-  }
-
   /** Asks on a terminal. Anywhere else only {@code --yes} will do. */
   @SuppressWarnings("SystemConsoleNull") // From JDK 22 on, the width alone tells a pipe.
   final void confirm(String question) {
