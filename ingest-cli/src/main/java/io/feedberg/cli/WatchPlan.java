@@ -5,6 +5,7 @@ import io.feedberg.config.CatalogSettings;
 import io.feedberg.config.ConfigException;
 import io.feedberg.config.Every;
 import io.feedberg.config.Feed;
+import io.feedberg.config.FeedNames;
 import io.feedberg.config.FeedsFile;
 import io.feedberg.config.Secrets;
 import io.feedberg.run.Ingest;
@@ -35,7 +36,7 @@ record WatchPlan(
   private static final Duration LONGEST_PAUSE = Duration.ofMinutes(5);
 
   /**
-   * Gives every feed an interval.
+   * Gives every feed an interval and its name, once for all runs.
    *
    * @throws ConfigException for whatever would keep a run from starting
    */
@@ -47,9 +48,10 @@ record WatchPlan(
       throw new ConfigException("standard input cannot be watched");
     }
     List<Feed> feeds =
-        file.feeds().stream()
-            .map(feed -> feed.every() == null ? feed.toBuilder().every(usual).build() : feed)
-            .toList();
+        FeedNames.resolve(
+            file.feeds().stream()
+                .map(feed -> feed.every() == null ? feed.toBuilder().every(usual).build() : feed)
+                .toList());
     Stream<Duration> intervals =
         feeds.stream()
             .map(feed -> Objects.requireNonNull(feed.every()).fixed())

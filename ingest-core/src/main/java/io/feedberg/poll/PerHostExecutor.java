@@ -24,8 +24,8 @@ final class PerHostExecutor implements Waiting, AutoCloseable {
   private final Map<String, HostQueue> queues = new HashMap<>();
   private final ThreadPoolExecutor threads =
       new ThreadPoolExecutor(
-          THREADS,
-          THREADS,
+          1,
+          1,
           0,
           TimeUnit.SECONDS,
           new LinkedBlockingQueue<>(),
@@ -33,6 +33,9 @@ final class PerHostExecutor implements Waiting, AutoCloseable {
           new ThreadPoolExecutor.DiscardPolicy());
   private int unfinished;
   private int waiting;
+
+  /** A pool starts a thread for each task until it has its size, even while others are idle. */
+  private int threadsNeeded = 1;
 
   private static final class HostQueue {
     final Queue<Runnable> queued = new ArrayDeque<>();
@@ -50,16 +53,22 @@ final class PerHostExecutor implements Waiting, AutoCloseable {
     return thread;
   }
 
-  void startThreadsFor(int tasks) {
-    for (int i = threads.getPoolSize(); i < Math.min(tasks, THREADS); i++) {
-      threads.prestartCoreThread();
+  synchronized void startThreadsFor(int tasks) {
+    makeRoomFor(tasks);
+    threads.prestartAllCoreThreads();
+  }
+
+  private void makeRoomFor(int tasks) {
+    if (Math.min(tasks, THREADS) > threadsNeeded) {
+      threadsNeeded = Math.min(tasks, THREADS);
+      resize();
     }
   }
 
   synchronized void submit(String host, Runnable task) {
     HostQueue queue = queues.computeIfAbsent(host, key -> new HostQueue());
     queue.queued.add(task);
-    unfinished++;
+    makeRoomFor(++unfinished);
     advance(queue);
   }
 
@@ -118,7 +127,11 @@ final class PerHostExecutor implements Waiting, AutoCloseable {
 
   private synchronized void countWaiting(int change) {
     waiting += change;
-    int size = Math.min(THREADS + waiting, MOST_THREADS);
+    resize();
+  }
+
+  private void resize() {
+    int size = Math.min(threadsNeeded + waiting, MOST_THREADS);
     threads.setMaximumPoolSize(Math.max(size, threads.getCorePoolSize()));
     threads.setCorePoolSize(size);
     threads.setMaximumPoolSize(size);
