@@ -28,7 +28,7 @@ from compare import WORKLOADS, check, command, measure
 from feedfarm import Author, Farm
 
 # How much each figure may grow over the second half of the runs.
-SLACK = {"heap MB": 8, "native MB": 16, "threads": 16, "open files": 24}
+SLACK = {"heap MB": 8, "native MB": 16, "total MB": 48, "threads": 16, "open files": 24}
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class Watch:
         return subprocess.run(["jcmd", str(self.process.pid), *words], capture_output=True, text=True, check=True).stdout
 
     def figures(self) -> dict[str, float]:
-        """The heap is what is live. Native memory is what is resident outside the heap."""
+        """The heap is what is live. Native memory is what is resident outside the heap, and the total all that is."""
         live = int(self.jcmd("GC.class_histogram").split()[-1])
         bounds = [int(address, 16) for address in re.findall(r"\[(0x\w+), 0x\w+, 0x\w+\)", self.jcmd("GC.heap_info"))]
         proc = Path(f"/proc/{self.process.pid}")
@@ -65,6 +65,7 @@ class Watch:
         return {
             "heap MB": live / 2**20,
             "native MB": native / 1024,
+            "total MB": sum(int(kb) for _, kb in regions) / 1024,
             "threads": len(os.listdir(proc / "task")),
             "open files": len(os.listdir(proc / "fd")),
         }
