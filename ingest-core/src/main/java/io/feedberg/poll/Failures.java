@@ -4,6 +4,7 @@ import io.feedberg.config.ConfigException;
 import io.feedberg.config.FeedException;
 import io.feedberg.conform.ContractException;
 import io.feedberg.source.http.FetchException;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -17,16 +18,28 @@ final class Failures {
   private boolean brokeContract;
   private @Nullable FetchException lastFetch;
 
-  /** The place is a file's name or a page's number, or empty for the feed as a whole. */
-  void add(String place, Throwable failure) {
-    if (count++ < MOST_SHOWN) {
-      String cause = describe(failure);
-      shown.add(place.isEmpty() || cause.startsWith(place) ? cause : place + ": " + cause);
+  record Failure(String message, boolean brokeContract) implements Serializable {
+    /** The place is a file's name or a page's number, or empty for the feed as a whole. */
+    static Failure of(String place, Throwable thrown) {
+      String cause = describe(thrown);
+      return new Failure(
+          place.isEmpty() || cause.startsWith(place) ? cause : place + ": " + cause,
+          thrown instanceof ContractException);
     }
-    brokeContract |= failure instanceof ContractException;
-    if (failure instanceof FetchException fetch) {
+  }
+
+  void add(String place, Throwable thrown) {
+    add(Failure.of(place, thrown));
+    if (thrown instanceof FetchException fetch) {
       lastFetch = fetch;
     }
+  }
+
+  void add(Failure failure) {
+    if (count++ < MOST_SHOWN) {
+      shown.add(failure.message);
+    }
+    brokeContract |= failure.brokeContract;
   }
 
   static String describe(Throwable failure) {

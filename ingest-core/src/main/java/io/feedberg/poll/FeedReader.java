@@ -9,6 +9,7 @@ import io.feedberg.source.Download;
 import io.feedberg.source.Location;
 import io.feedberg.source.SourceFile;
 import io.feedberg.source.Validators;
+import io.feedberg.source.file.Pipe;
 import io.feedberg.source.http.Address;
 import io.feedberg.state.Arrival;
 import io.feedberg.state.FeedState.Seen;
@@ -30,13 +31,23 @@ final class FeedReader implements Runnable {
   private final PollContext context;
   private final FeedTaskContext feedContext;
   private final Consumer<List<FeedTask>> furtherTasks;
+  private final @Nullable Consumer<FolderListing> folders;
   private final Feed feed;
   private final ReadPolicy policy;
   private final Seen recalled;
   private Runnable ending;
 
+  /**
+   * Prepares to read.
+   *
+   * @param folders takes over a folder of several files; null if it is to be read here
+   */
   FeedReader(
-      PollContext context, FeedTaskContext feedContext, Consumer<List<FeedTask>> furtherTasks) {
+      PollContext context,
+      FeedTaskContext feedContext,
+      Consumer<List<FeedTask>> furtherTasks,
+      @Nullable Consumer<FolderListing> folders) {
+    this.folders = folders;
     this.context = context;
     this.feedContext = feedContext;
     this.furtherTasks = furtherTasks;
@@ -59,15 +70,26 @@ final class FeedReader implements Runnable {
 
   private void read(Location location) {
     if (location instanceof Location.Folder folder) {
-      new FolderReader(context, feedContext).read(folder.files());
+      readFolder(folder.files());
     } else if (location instanceof Location.OneFile one && Archives.isZip(one.file())) {
-      new FolderReader(context, feedContext).read(List.of(one.file()));
+      readFolder(List.of(one.file()));
     } else if (location instanceof Location.OneFile one) {
       readFile(one.file());
     } else if (policy.isBackingOff(context.clock().instant())) {
       ending = feedContext::finishWaiting;
     } else {
       readUrl((Address) location);
+    }
+  }
+
+  private void readFolder(List<SourceFile> files) {
+    FolderReader reader = new FolderReader(context, feedContext);
+    if (folders != null
+        && feedContext.task().origin() == FeedTask.Origin.CONFIGURED
+        && files.stream().noneMatch(Pipe.class::isInstance)) {
+      reader.readOrHandOver(files, folders);
+    } else {
+      reader.read(files);
     }
   }
 
@@ -79,7 +101,7 @@ final class FeedReader implements Runnable {
     try (Download download = file.read()) {
       take(download, new Visit(fetched, file.validators(), Instant.EPOCH, file, null));
     } catch (UnfinishedFile e) {
-      feedContext.leaveForLater(e.note(file));
+      feedContext.leaveForLater(e.note(file.name()));
     } catch (FeedException e) {
       feedContext.fail(feedContext.task().name().equals(file.name()) ? "" : file.name(), e);
     }

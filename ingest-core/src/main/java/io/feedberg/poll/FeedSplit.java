@@ -35,6 +35,17 @@ public record FeedSplit(List<Feed> feeds, List<Listed> listed, List<String> take
     }
   }
 
+  /**
+   * What a split's poll leaves for the run to divide in turn.
+   *
+   * @param listed the feeds that its OPML lists name
+   * @param folders those of several files. Their feeds have not been finished.
+   */
+  public record Remainder(List<Listed> listed, List<FolderListing> folders)
+      implements Serializable {
+    public static final Remainder NONE = new Remainder(List.of(), List.of());
+  }
+
   /** Divides named and nameless feeds into at most this many splits. */
   public static List<FeedSplit> ofFeeds(
       List<Feed> feeds, Map<String, String> environment, int most) {

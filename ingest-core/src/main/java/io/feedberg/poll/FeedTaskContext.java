@@ -16,6 +16,7 @@ import io.feedberg.state.KeySetting;
 import io.feedberg.state.ReadPolicy;
 import io.feedberg.state.Schedule;
 import io.feedberg.state.StoredState;
+import java.io.Serializable;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -53,6 +54,10 @@ final class FeedTaskContext {
   private boolean loaded;
   private boolean staysDue;
   private boolean finished;
+
+  /** What loading some documents has added to a feed's result. */
+  record Progress(List<Arrival> arrivals, List<String> notes, long filtered, boolean loaded)
+      implements Serializable {}
 
   FeedTaskContext(FeedTask task, StoredState stored, DocumentSink sink, PollContext context) {
     this.task = task;
@@ -138,6 +143,35 @@ final class FeedTaskContext {
     failures.add(place, failure);
   }
 
+  synchronized void fail(Failures.Failure failure) {
+    failures.add(failure);
+  }
+
+  /** Puts a failure into words that hold no secret, for {@link #fail} on any machine. */
+  Failures.Failure describe(String place, Throwable thrown) {
+    context.cancellation().check();
+    Failures.Failure failure = Failures.Failure.of(place, thrown);
+    return new Failures.Failure(presentable(failure.message()), failure.brokeContract());
+  }
+
+  /** Removes the progress so far, for the poller that will end the feed. */
+  synchronized Progress takeProgress() {
+    Progress taken =
+        new Progress(List.copyOf(arrivals.values()), List.copyOf(notes), filtered, loaded);
+    arrivals.clear();
+    notes.clear();
+    filtered = 0;
+    loaded = false;
+    return taken;
+  }
+
+  synchronized void addProgress(Progress progress) {
+    progress.arrivals.forEach(this::log);
+    progress.notes.forEach(this::note);
+    filtered += progress.filtered;
+    loaded |= progress.loaded;
+  }
+
   synchronized GatedStaging open() {
     checkUnfinished();
     return new GatedStaging(context.cancellation().ask(sink::open));
@@ -182,6 +216,13 @@ final class FeedTaskContext {
   /** Ends the feed without a word to the sink. */
   synchronized void withdraw() {
     finished = true;
+  }
+
+  /** Leaves it to another poller to end the feed, unless it has just been deferred. */
+  synchronized void handOver(Runnable handing) {
+    checkUnfinished();
+    withdraw();
+    handing.run();
   }
 
   private void end(Status status, Health health) {

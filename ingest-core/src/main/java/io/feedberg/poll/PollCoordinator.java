@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One call of {@link Poller#poll}: names the feeds, starts them, and defers what is left. */
 final class PollCoordinator {
@@ -22,6 +23,7 @@ final class PollCoordinator {
   private final DocumentSink sink;
   private final Map<String, FeedTaskContext> feedContexts = new LinkedHashMap<>();
   private Consumer<List<FeedTask>> onListed = this::admitListed;
+  private @Nullable Consumer<FolderListing> onFolder;
   private boolean over;
 
   PollCoordinator(PollContext context, StoredState states, DocumentSink sink) {
@@ -34,13 +36,15 @@ final class PollCoordinator {
     start(tasks(feeds, List.of()));
   }
 
-  List<FeedSplit.Listed> run(FeedSplit split) {
+  FeedSplit.Remainder run(FeedSplit split) {
+    Queue<FolderListing> folders = new ConcurrentLinkedQueue<>();
+    onFolder = folders::add;
     Queue<FeedSplit.Listed> listed = new ConcurrentLinkedQueue<>();
     onListed = tasks -> tasks.forEach(task -> listed.add(FeedSplit.Listed.of(task)));
     List<FeedTask> tasks = tasks(split.feeds(), split.takenNames());
     split.listed().forEach(feed -> tasks.add(feed.task()));
     start(tasks);
-    return List.copyOf(listed);
+    return new FeedSplit.Remainder(List.copyOf(listed), List.copyOf(folders));
   }
 
   private void start(List<FeedTask> tasks) {
@@ -102,7 +106,9 @@ final class PollCoordinator {
       if (feedContext.policy().isDue(context.clock().instant())) {
         context
             .executor()
-            .submit(feedContext.task().host(), new FeedReader(context, feedContext, onListed));
+            .submit(
+                feedContext.task().host(),
+                new FeedReader(context, feedContext, onListed, onFolder));
       } else {
         feedContext.finishNotDue();
       }

@@ -47,9 +47,23 @@ public final class Poller implements AutoCloseable {
     new PollCoordinator(context, states, sink).run(FeedNames.resolve(feeds));
   }
 
-  /** Polls one split of a run, and returns what its lists name, for the run to divide in turn. */
-  public List<FeedSplit.Listed> poll(FeedSplit split, StoredState states, DocumentSink sink) {
+  /** Polls one split of a run. */
+  public FeedSplit.Remainder poll(FeedSplit split, StoredState states, DocumentSink sink) {
     return new PollCoordinator(context, states, sink).run(split);
+  }
+
+  /**
+   * Has other pollers read the folders that {@linkplain FeedSplit splits} have left, and returns
+   * their feeds' results. A document that they read counts only if it is among its feed's arrivals.
+   */
+  public List<PollResult> divide(
+      List<FolderListing> folders, StoredState states, SplitFolders.Readers readers) {
+    return new SplitFolders(context, folders, states).read(readers);
+  }
+
+  /** Returns a result for each file, or for the first few if it is stopped. It finishes no feed. */
+  public List<FileSplit.Result> read(FileSplit split, StoredState states, DocumentSink sink) {
+    return new FileSplitReader(context).read(split, states, sink);
   }
 
   /** Defers every unfinished feed, in this poll and any later one. Any thread may call it. */

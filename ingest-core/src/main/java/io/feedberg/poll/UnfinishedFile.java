@@ -1,14 +1,12 @@
 package io.feedberg.poll;
 
-import io.feedberg.source.SourceFile;
-
 /** A file may still be being written, so it is left for a later run. That is no failure. */
 final class UnfinishedFile extends RuntimeException {
   UnfinishedFile(String reason) {
     super(reason, null, false, false);
   }
 
-  String note(SourceFile file) {
-    return file.name() + " is left for a later run: " + getMessage();
+  String note(String file) {
+    return file + " is left for a later run: " + getMessage();
   }
 }

@@ -73,9 +73,7 @@ public final class Sources implements AutoCloseable {
     }
     Optional<Cloud> cloud = Cloud.of(source);
     if (cloud.isPresent()) {
-      return clouds
-          .computeIfAbsent(cloud.get(), kind -> new CloudFiles(kind, storage))
-          .locate(source);
+      return files(cloud.get()).locate(source);
     }
     if (source.startsWith("file:/")) {
       return LocalFiles.locate(Path.of(URI.create(source.replace(" ", "%20"))).toString());
@@ -87,6 +85,17 @@ public final class Sources implements AutoCloseable {
     return isPipe(source)
         ? new Location.OneFile(pipes.computeIfAbsent(source, name -> new Pipe(name, standardInput)))
         : LocalFiles.locate(source);
+  }
+
+  /** A file that was listed elsewhere, as it was then. It is not a ZIP file's member. */
+  public SourceFile reopen(ListedFile file) {
+    return Cloud.of(file.source())
+        .map(cloud -> files(cloud).reopen(file))
+        .orElseGet(() -> LocalFiles.reopen(file));
+  }
+
+  private CloudFiles files(Cloud cloud) {
+    return clouds.computeIfAbsent(cloud, kind -> new CloudFiles(kind, storage));
   }
 
   private static boolean isPipe(String source) {

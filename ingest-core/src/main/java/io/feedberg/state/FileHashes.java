@@ -1,7 +1,7 @@
 package io.feedberg.state;
 
 import io.feedberg.config.Checksum;
-import io.feedberg.source.SourceFile;
+import io.feedberg.source.ListedFile;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -30,18 +30,18 @@ public final class FileHashes {
   }
 
   /** The hash of a file's content, unless it has been written to since that was taken. */
-  public @Nullable String of(SourceFile file) {
+  public @Nullable String of(ListedFile file) {
     Line line = byName.get(Checksum.of(file.name()));
     return line != null && line.stamp.equals(Checksum.of(file.stamp())) ? line.content : null;
   }
 
-  public void put(SourceFile file, String hash) {
+  public void put(ListedFile file, String hash) {
     Line line = new Line(Checksum.of(file.name()), Checksum.of(file.stamp()), hash);
     byName.put(line.name, line);
   }
 
   /** What to cache of the files that are there. */
-  public List<String> toList(List<SourceFile> files) {
+  public List<String> toList(List<ListedFile> files) {
     return files.stream()
         .flatMap(file -> Stream.ofNullable(byName.get(Checksum.of(file.name()))))
         .map(line -> String.join(":", line.name, line.stamp, line.content))

@@ -4,6 +4,7 @@ import io.feedberg.merge.Rejection;
 import io.feedberg.merge.SourceDocument;
 import io.feedberg.merge.Version;
 import io.feedberg.poll.FeedSplit;
+import io.feedberg.poll.FileSplit;
 import io.feedberg.poll.PollResult;
 import java.io.Serializable;
 import java.util.List;
@@ -13,12 +14,13 @@ sealed interface Fetched extends Serializable {
   /**
    * All that the driver learns of a task.
    *
-   * @param listed the feeds that its OPML lists name
+   * @param files for a task that read files of folders, what became of each
    */
   record TaskSummary(
       List<PollResult> results,
       List<SourceDocument> documents,
-      List<FeedSplit.Listed> listed,
+      FeedSplit.Remainder remainder,
+      List<FileSplit.Result> files,
       boolean hasRejects)
       implements Fetched {}
 

@@ -8,21 +8,31 @@ import io.feedberg.merge.Rejection;
 import io.feedberg.merge.SourceDocument;
 import io.feedberg.merge.Version;
 import io.feedberg.poll.FeedSplit;
+import io.feedberg.poll.FileSplit;
+import io.feedberg.poll.FolderListing;
 import io.feedberg.poll.PollResult;
+import io.feedberg.poll.Poller;
+import io.feedberg.poll.SplitFolders;
 import io.feedberg.run.Progress;
 import io.feedberg.run.RunRequest;
+import io.feedberg.state.Arrival;
 import io.feedberg.state.StoredState;
 import io.feedberg.storage.StrictTransaction;
 import io.feedberg.table.RowKey;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.api.java.function.FlatMapFunction;
 import org.apache.spark.storage.StorageLevel;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that a run has fetched, on the executors' disks. Its lineage is cut, so Spark can never fetch
@@ -38,6 +48,10 @@ final class SparkBatch implements Batch, AutoCloseable {
   private final List<JavaRDD<Fetched>> rounds = new ArrayList<>();
   private final List<PollResult> results = new ArrayList<>();
   private final List<SourceDocument> documents = new ArrayList<>();
+
+  /** By folder that was deferred: the files that count. Other tasks may have read later ones. */
+  private final Map<String, Set<String>> keptFiles = new HashMap<>();
+
   private boolean hasRejects;
 
   SparkBatch(JavaSparkContext spark, RunRequest request, long rowsPerTask) {
@@ -46,15 +60,24 @@ final class SparkBatch implements Batch, AutoCloseable {
     this.rowsPerTask = rowsPerTask;
   }
 
-  /** Reads the configured feeds, and then those that OPML lists among them name. */
+  /** Reads the configured feeds, and then their folders' files and what their OPML lists name. */
   SparkBatch fetch(StoredState.Copy state) {
     PollTask task = PollTask.of(request, state, StandardInput.of(spark, request));
-    List<FeedSplit.Listed> listed =
-        round(task, FeedSplit.ofFeeds(request.feeds(), request.polling().environment(), tasks()));
+    List<FeedSplit.Listed> listed = new ArrayList<>();
+    List<FolderListing> folders = new ArrayList<>();
+    List<FeedSplit> splits =
+        FeedSplit.ofFeeds(request.feeds(), request.polling().environment(), tasks());
+    for (Fetched.TaskSummary summary : round("Polling feeds", splits, task::poll)) {
+      listed.addAll(summary.remainder().listed());
+      folders.addAll(summary.remainder().folders());
+    }
+    if (!folders.isEmpty()) {
+      readFolders(folders, task);
+    }
     if (!listed.isEmpty()) {
       Stream<Feed> configured =
           Stream.concat(request.feeds().stream(), results.stream().map(PollResult::feed));
-      round(task, FeedSplit.ofListed(listed, configured, tasks()));
+      round("Polling listed feeds", FeedSplit.ofListed(listed, configured, tasks()), task::poll);
     }
     return this;
   }
@@ -63,20 +86,54 @@ final class SparkBatch implements Batch, AutoCloseable {
     return spark.defaultParallelism() * (spark.isLocal() ? 1 : TASKS_PER_CLUSTER_CORE);
   }
 
-  private List<FeedSplit.Listed> round(PollTask task, List<FeedSplit> splits) {
-    JavaRDD<Fetched> round = spark.parallelize(splits, Math.max(1, splits.size())).flatMap(task);
+  private void readFolders(List<FolderListing> folders, PollTask task) {
+    SplitFolders.Readers executors =
+        new SplitFolders.Readers() {
+          @Override
+          public int parallelism() {
+            return tasks();
+          }
+
+          @Override
+          public List<List<FileSplit.Result>> read(List<FileSplit> splits) {
+            return round("Reading files", splits, task::read).stream()
+                .map(Fetched.TaskSummary::files)
+                .toList();
+          }
+        };
+    try (Poller poller = new Poller(task.settings(), task.clock())) {
+      for (PollResult result : poller.divide(folders, task.states(), executors)) {
+        results.add(result);
+        if (result.status() == PollResult.Status.DEFERRED) {
+          keptFiles.put(
+              result.name(),
+              result.arrivals().stream().map(Arrival::path).collect(Collectors.toSet()));
+        }
+      }
+    }
+    documents.removeIf(document -> !isKept(keptFiles, document.feed(), document.delivery()));
+    reportProgress();
+  }
+
+  private <T> List<Fetched.TaskSummary> round(
+      String description, List<T> splits, FlatMapFunction<T, Fetched> task) {
+    JavaRDD<Fetched> round =
+        spark.parallelize(splits, Math.max(1, splits.size())).flatMap(task).setName(description);
     rounds.add(round);
     round.persist(spark.isLocal() ? StorageLevel.DISK_ONLY() : StorageLevel.DISK_ONLY_2());
     round.rdd().localCheckpoint();
-    List<FeedSplit.Listed> listed = new ArrayList<>();
-    for (Fetched.TaskSummary summary : round.mapPartitions(SparkBatch::summary).collect()) {
+    List<Fetched.TaskSummary> summaries = round.mapPartitions(SparkBatch::summary).collect();
+    for (Fetched.TaskSummary summary : summaries) {
       results.addAll(summary.results());
       documents.addAll(summary.documents());
-      listed.addAll(summary.listed());
       hasRejects |= summary.hasRejects();
     }
+    reportProgress();
+    return summaries;
+  }
+
+  private void reportProgress() {
     request.progress().advance(Progress.Stage.READING, results.size(), request.feeds().size());
-    return listed;
   }
 
   private static Iterator<Fetched.TaskSummary> summary(Iterator<Fetched> task) {
@@ -96,15 +153,13 @@ final class SparkBatch implements Batch, AutoCloseable {
   /** They reach the driver one task's worth at a time. */
   @Override
   public Iterator<Rejection> rejects() {
-    return hasRejects
-        ? only(Fetched.Rejected.class).map(Fetched.Rejected::reject).toLocalIterator()
-        : Collections.emptyIterator();
+    return hasRejects ? keptRejects().toLocalIterator() : Collections.emptyIterator();
   }
 
   @Override
   public Set<RowKey> among(Set<RowKey> keys) {
     return Set.copyOf(
-        only(Fetched.RecordChunk.class)
+        keptChunks()
             .flatMap(
                 chunk ->
                     chunk.versions().stream().map(Version::key).filter(keys::contains).iterator())
@@ -116,11 +171,29 @@ final class SparkBatch implements Batch, AutoCloseable {
     return new SparkMerge(
         spark,
         request,
-        only(Fetched.RecordChunk.class),
+        keptChunks(),
         documents.stream().filter(rules::admits).toList(),
         transaction,
         rules,
         rowsPerTask);
+  }
+
+  private JavaRDD<Fetched.RecordChunk> keptChunks() {
+    Map<String, Set<String>> kept = keptFiles;
+    return only(Fetched.RecordChunk.class)
+        .filter(chunk -> isKept(kept, chunk.document().feed(), chunk.document().delivery()));
+  }
+
+  private JavaRDD<Rejection> keptRejects() {
+    Map<String, Set<String>> kept = keptFiles;
+    return only(Fetched.Rejected.class)
+        .map(Fetched.Rejected::reject)
+        .filter(reject -> isKept(kept, reject.feed(), reject.delivery()));
+  }
+
+  private static boolean isKept(Map<String, Set<String>> kept, String feed, @Nullable String file) {
+    Set<String> files = kept.get(feed);
+    return files == null || files.contains(file);
   }
 
   private <T extends Fetched> JavaRDD<T> only(Class<T> kind) {

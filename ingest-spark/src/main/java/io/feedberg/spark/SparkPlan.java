@@ -66,6 +66,7 @@ final class SparkPlan implements MergeExecutor.Plan {
             .flatMapToPair(groups::split)
             .cogroup(files.flatMapToPair(planner::readKeys), tasks)
             .map(planner::match)
+            .setName("Matching rows")
             .persist(StorageLevel.MEMORY_AND_DISK());
     JavaRDD<Planner.Merged> edited =
         numbered.isEmpty()

@@ -1,10 +1,12 @@
 package io.feedberg.spark;
 
+import io.feedberg.merge.SourceDocument;
 import io.feedberg.merge.Spool;
 import io.feedberg.merge.SpooledDocument;
 import io.feedberg.merge.Version;
 import io.feedberg.poll.DocumentSink;
 import io.feedberg.poll.FeedSplit;
+import io.feedberg.poll.FileSplit;
 import io.feedberg.poll.PollResult;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -18,10 +20,13 @@ final class SpoolingSink implements DocumentSink {
   private final Spool spool;
   private final List<SpooledDocument> documents = new ArrayList<>();
   private final List<PollResult> finished = new ArrayList<>();
+  private final long firstNumber;
   private long chunks;
 
-  SpoolingSink(Spool spool) {
+  /** Documents and chunks are numbered after those of all tasks with a lower number. */
+  SpoolingSink(Spool spool, int task) {
     this.spool = spool;
+    this.firstNumber = (long) task << Integer.SIZE;
   }
 
   @Override
@@ -39,7 +44,7 @@ final class SpoolingSink implements DocumentSink {
   }
 
   /** Iterators are chained here, because a flattened stream's would hold a whole document. */
-  synchronized Iterator<Fetched> pack(List<FeedSplit.Listed> listed) {
+  synchronized Iterator<Fetched> pack(FeedSplit.Remainder remainder, List<FileSplit.Result> files) {
     boolean hasRejects =
         documents.stream().anyMatch(spooled -> spooled.rejects().findAny().isPresent());
     List<Iterable<Fetched>> pieces = new ArrayList<>();
@@ -47,8 +52,9 @@ final class SpoolingSink implements DocumentSink {
         List.of(
             new Fetched.TaskSummary(
                 finished,
-                documents.stream().map(SpooledDocument::document).toList(),
-                listed,
+                documents.stream().map(this::numbered).toList(),
+                remainder,
+                files,
                 hasRejects)));
     for (SpooledDocument spooled : documents) {
       pieces.add(() -> spooled.rejects().<Fetched>map(Fetched.Rejected::new).iterator());
@@ -58,7 +64,22 @@ final class SpoolingSink implements DocumentSink {
         .iterator();
   }
 
+  private SourceDocument numbered(SpooledDocument spooled) {
+    SourceDocument read = spooled.document();
+    return new SourceDocument(
+        read.feed(),
+        read.name(),
+        read.delivery(),
+        read.key(),
+        read.schema(),
+        read.fields(),
+        read.entries(),
+        read.fetched(),
+        firstNumber + read.order());
+  }
+
   private Iterator<Fetched> chunks(SpooledDocument spooled) {
+    SourceDocument document = numbered(spooled);
     Iterator<Version> versions = spooled.versions().iterator();
     return new Iterator<>() {
       @Override
@@ -74,13 +95,10 @@ final class SpoolingSink implements DocumentSink {
           byte[] body = version.body().bytes();
           carried.add(
               new Version(
-                  spooled.document(),
-                  version.identity(),
-                  new Version.Carried(body),
-                  version.isDeletion()));
+                  document, version.identity(), new Version.Carried(body), version.isDeletion()));
           bytes += body.length;
         }
-        return new Fetched.RecordChunk(spooled.document(), chunks++, carried);
+        return new Fetched.RecordChunk(document, firstNumber + chunks++, carried);
       }
     };
   }

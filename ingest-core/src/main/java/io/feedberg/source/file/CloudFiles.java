@@ -6,6 +6,7 @@ import io.feedberg.config.FeedException;
 import io.feedberg.source.Content;
 import io.feedberg.source.Download;
 import io.feedberg.source.FileNames;
+import io.feedberg.source.ListedFile;
 import io.feedberg.source.Location;
 import io.feedberg.source.SourceFile;
 import io.feedberg.source.Validators;
@@ -46,6 +47,10 @@ public final class CloudFiles implements AutoCloseable {
         : list(path, Glob.everythingUnder(key));
   }
 
+  public SourceFile reopen(ListedFile file) {
+    return new CloudFile(file);
+  }
+
   private Location list(ObjectPath source, Glob glob) {
     String folder = source.locationOf(glob.folder());
     Predicate<String> selection = glob.selection();
@@ -79,32 +84,34 @@ public final class CloudFiles implements AutoCloseable {
   }
 
   private final class CloudFile implements SourceFile {
-    private final String name;
-    private final StoredObject object;
+    private final ListedFile listed;
+
+    CloudFile(ListedFile listed) {
+      this.listed = listed;
+    }
 
     CloudFile(String name, StoredObject object) {
-      this.name = name;
-      this.object = object;
+      this(new ListedFile(name, object.location(), object.modified(), object.version(), null));
     }
 
     @Override
     public String name() {
-      return name;
+      return listed.name();
     }
 
     @Override
     public String source() {
-      return object.location();
+      return listed.source();
     }
 
     @Override
     public Instant modified() {
-      return object.modified();
+      return listed.modified();
     }
 
     @Override
     public String stamp() {
-      return object.version();
+      return listed.stamp();
     }
 
     @Override
@@ -115,7 +122,7 @@ public final class CloudFiles implements AutoCloseable {
     @Override
     public Download read() {
       // Whoever can write to the bucket is a stranger to the operator's network.
-      return Download.ofFile(name, ask(this::content), new Referrer(null, source()));
+      return Download.ofFile(name(), ask(this::content), new Referrer(null, source()));
     }
 
     private Content content() {

@@ -6,6 +6,7 @@ import io.feedberg.config.FeedException;
 import io.feedberg.source.Content;
 import io.feedberg.source.Download;
 import io.feedberg.source.FileNames;
+import io.feedberg.source.ListedFile;
 import io.feedberg.source.Location;
 import io.feedberg.source.SourceFile;
 import io.feedberg.source.http.Referrer;
@@ -53,10 +54,14 @@ public final class LocalFiles {
       if (attributes.isDirectory()) {
         return new Location.Folder(list(Glob.everythingUnder(source)));
       }
-      return new Location.OneFile(new LocalFile(FileNames.lastPart(source), path, attributes));
+      return new Location.OneFile(LocalFile.of(FileNames.lastPart(source), path, attributes));
     } catch (IOException e) {
       throw unreadable(e);
     }
+  }
+
+  public static SourceFile reopen(ListedFile file) {
+    return new LocalFile(file.name(), Path.of(file.source()), file.modified(), file.stamp());
   }
 
   static FeedException unreadable(IOException e) {
@@ -104,7 +109,7 @@ public final class LocalFiles {
     public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
       String name = root.relativize(file).toString().replace(File.separatorChar, '/');
       if (attributes.isRegularFile() && selection.test(name)) {
-        files.add(new LocalFile(name, file, attributes));
+        files.add(LocalFile.of(name, file, attributes));
       }
       return FileVisitResult.CONTINUE;
     }
@@ -125,8 +130,14 @@ public final class LocalFiles {
     }
   }
 
-  private record LocalFile(String name, Path path, BasicFileAttributes attributes)
+  private record LocalFile(String name, Path path, Instant modified, String stamp)
       implements SourceFile {
+    static LocalFile of(String name, Path path, BasicFileAttributes attributes) {
+      Instant modified = attributes.lastModifiedTime().toInstant();
+      String stamp = attributes.size() + "/" + modified.getEpochSecond() + "." + modified.getNano();
+      return new LocalFile(name, path, modified, stamp);
+    }
+
     @Override
     public String source() {
       return path.toString();
@@ -135,17 +146,6 @@ public final class LocalFiles {
     @Override
     public Path localPath() {
       return path;
-    }
-
-    @Override
-    public Instant modified() {
-      return attributes.lastModifiedTime().toInstant();
-    }
-
-    @Override
-    public String stamp() {
-      Instant modified = modified();
-      return attributes.size() + "/" + modified.getEpochSecond() + "." + modified.getNano();
     }
 
     @Override
@@ -166,7 +166,7 @@ public final class LocalFiles {
     public boolean hasChanged() {
       try {
         BasicFileAttributes now = Files.readAttributes(path, BasicFileAttributes.class);
-        return !new LocalFile(name, path, now).stamp().equals(stamp());
+        return !of(name, path, now).stamp().equals(stamp());
       } catch (NoSuchFileException archivedSince) {
         return false;
       } catch (IOException e) {
