@@ -18,7 +18,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <iceberg.version>1.12.0</iceberg.version>
-    <hadoop.version>3.4.2</hadoop.version>
+    <hadoop.version>3.4.3</hadoop.version>
     <jetty.version>12.1.15</jetty.version>
     <prometheus.version>1.5.1</prometheus.version>
     <slf4j.version>2.0.20</slf4j.version>

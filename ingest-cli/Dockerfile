@@ -7,10 +7,12 @@ RUN --mount=type=cache,target=/root/.m2 \
     && mkdir /opt/feedberg \
     && tar -xzf ingest-cli/target/feedberg-*.tar.gz -C /opt/feedberg --strip-components=1
 
-FROM eclipse-temurin:17-jre
+FROM eclipse-temurin:25-jre
 COPY --from=build /opt/feedberg /opt/feedberg
-# The first run makes the class-data archive in lib/cache, which a read-only pod could not.
-RUN /opt/feedberg/bin/feedberg --version \
+# The first run makes the AOT cache in lib/cache, which a read-only pod could not. One that was made
+# for the heap of a very large build machine would not suit a pod's.
+RUN JAVA_TOOL_OPTIONS=-Xmx1g /opt/feedberg/bin/feedberg --version \
+    && test -f /opt/feedberg/lib/cache/classes.aot \
     && chmod -R a+rX /opt/feedberg \
     && useradd --uid 10001 --no-create-home --home-dir /tmp feedberg
 # A container's own disk vanishes with it, so there is no default warehouse.

@@ -136,7 +136,7 @@
             <configuration>
               <executable>${java.home}/bin/java</executable>
               <workingDirectory>${project.build.directory}/feedberg/lib</workingDirectory>
-              <commandlineArgs>@jvm.options -XX:DumpLoadedClassList=classes.txt -cp feedberg.jar io.feedberg.cli.Training ../..</commandlineArgs>
+              <commandlineArgs>@jvm.options -XX:DumpLoadedClassList=classes.txt -cp feedberg.jar @training.options ../..</commandlineArgs>
             </configuration>
           </execution>
         </executions>

@@ -76,6 +76,19 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- The Hadoop that Spark brings calls Subject.getSubject, which throws on JDK 23 and later. -->
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-client-api</artifactId>
+      <version>${hadoop.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-client-runtime</artifactId>
+      <version>${hadoop.version}</version>
+      <scope>provided</scope>
+    </dependency>
     <!-- For embedded runs. A cluster adds Iceberg's bundle for its cloud, so these are not shaded. -->
     <dependency>
       <groupId>com.google.cloud</groupId>
@@ -192,7 +205,7 @@
             <configuration>
               <executable>${java.home}/bin/java</executable>
               <workingDirectory>${project.build.directory}/feedberg/lib</workingDirectory>
-              <commandlineArgs>@jvm.options -XX:DumpLoadedClassList=classes.txt -cp feedberg.jar io.feedberg.spark.Training ../..</commandlineArgs>
+              <commandlineArgs>@jvm.options -XX:DumpLoadedClassList=classes.txt -cp feedberg.jar @training.options ../..</commandlineArgs>
             </configuration>
           </execution>
         </executions>

@@ -19,6 +19,10 @@
   </fileSets>
   <files>
     <file>
+      <source>../ingest-cli/src/main/dist/lib/make-cache</source>
+      <outputDirectory>lib</outputDirectory>
+    </file>
+    <file>
       <source>${project.build.directory}/${project.build.finalName}.jar</source>
       <outputDirectory>lib</outputDirectory>
       <destName>feedberg.jar</destName>

@@ -22,8 +22,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
 /**
- * Runs the usual commands once on made-up feeds. The build records which classes they load, and the
- * launcher puts those into a class-data archive, which halves the time of a small run.
+ * Runs the usual commands once on made-up feeds. What they load goes into the launcher's start-up
+ * cache, which halves the time of a small run. An AOT cache is recorded on first use, and the list
+ * for a class-data archive by the build.
  */
 public final class Training {
   private static final String RSS =

@@ -20,8 +20,8 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * Inserts, edits and queries a made-up feed. The build records which classes that loads, and the
- * launcher puts those into a class-data archive, which saves seconds of every start.
+ * Inserts, edits and queries a made-up feed. What that loads goes into the launcher's start-up
+ * cache, which saves seconds of every start.
  */
 public final class Training {
   private static final String FEED =
