@@ -60,6 +60,9 @@ record SparkMerge(
           SparkSession session = Cluster.sql().getOrCreate().newSession();
           session.conf().set("spark.sql.caseSensitive", true);
           session.conf().set("spark.sql.shuffle.partitions", tasks);
+          if (total.changed() > rowsPerTask) {
+            WriteTasks.spread(session, table, rows, total.changed());
+          }
           session.createDataFrame(rows, source.schema()).createOrReplaceTempView(CHANGES);
           try (ProvidedCatalog.Loan loan = ProvidedCatalog.lend(session, new OneTable(table))) {
             return CommitMetadata.withCommitProperties(
