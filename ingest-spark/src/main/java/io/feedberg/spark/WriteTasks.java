@@ -23,7 +23,9 @@ final class WriteTasks {
   /** Gives each core a share of the rows, of at most about one file, unless a size has been set. */
   static void spread(SparkSession session, Table table, JavaRDD<Row> rows, long count) {
     if (session.conf().contains(SparkSQLProperties.ADVISORY_PARTITION_SIZE)
-        || table.properties().containsKey(TableProperties.SPARK_WRITE_ADVISORY_PARTITION_SIZE_BYTES)) {
+        || table
+            .properties()
+            .containsKey(TableProperties.SPARK_WRITE_ADVISORY_PARTITION_SIZE_BYTES)) {
       return;
     }
     double rowText =

@@ -9,6 +9,7 @@ import io.feedberg.config.Feed;
 import io.feedberg.config.FeedException;
 import io.feedberg.config.Secrets;
 import io.feedberg.source.Download;
+import io.feedberg.source.ListedFile;
 import io.feedberg.source.Location;
 import io.feedberg.source.SourceFile;
 import io.feedberg.source.Sources;
@@ -67,8 +68,10 @@ class CloudFilesTest {
 
       assertThat(file.stamp()).isNotEqualTo(stamp);
       assertThat(file.name()).isEqualTo("stock #1.csv");
-      try (Download download = file.read()) {
-        assertThat(download.payload(Secrets.NONE).body().open()).hasContent("id,price\n1,11\n");
+      for (SourceFile handle : List.of(file, sources.reopen(ListedFile.of(file)))) {
+        try (Download download = handle.read()) {
+          assertThat(download.payload(Secrets.NONE).body().open()).hasContent("id,price\n1,11\n");
+        }
       }
     }
   }
