@@ -33,7 +33,8 @@ final class WriteTasks {
             .mapToInt(Integer::intValue)
             .average()
             .orElse(0);
-    long share = (long) (rowText * count / COMPRESSION / rows.context().defaultParallelism());
+    long share =
+        (long) (rowText * (double) count / COMPRESSION / rows.context().defaultParallelism());
     long file =
         PropertyUtil.propertyAsLong(
             table.properties(),
