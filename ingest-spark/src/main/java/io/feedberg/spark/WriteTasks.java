@@ -3,6 +3,7 @@ package io.feedberg.spark;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.spark.SparkSQLProperties;
+import org.apache.iceberg.spark.SparkTableProperties;
 import org.apache.iceberg.util.PropertyUtil;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Row;
@@ -25,7 +26,7 @@ final class WriteTasks {
     if (session.conf().contains(SparkSQLProperties.ADVISORY_PARTITION_SIZE)
         || table
             .properties()
-            .containsKey(TableProperties.SPARK_WRITE_ADVISORY_PARTITION_SIZE_BYTES)) {
+            .containsKey(SparkTableProperties.WRITE_ADVISORY_PARTITION_SIZE_BYTES)) {
       return;
     }
     double rowText =
