@@ -88,7 +88,8 @@ def columns(bench: Bench) -> None:
     more = {f"measure_{i}": f"dice(n, {i}, 1000)" for i in range(491)}
     bench.orders().execute(f"""COPY (SELECT * EXCLUDE (n, edited), {", ".join(f"{v} AS {k}" for k, v in more.items())}
         FROM wanted) TO '{bench.scratch}/wide.csv'""")
-    (bench.scratch / "wide.yaml").write_text(json.dumps({"fields": TYPES | dict.fromkeys(more, "int")}))
+    texts = dict.fromkeys(("order_id", "customer", "city", "status", "note"), "string")
+    (bench.scratch / "wide.yaml").write_text(json.dumps({"fields": TYPES | texts | dict.fromkeys(more, "int")}))
     bench.ingest("500 columns", "wide.csv", contract="wide.yaml")
 
 

@@ -170,10 +170,12 @@ final class ColumnConversion {
 
   /** Its values go by the field's key where two fields share a name, and else by the name. */
   private String extraKey(@Nullable Object first, Map<Object, Object> extra) {
-    String name = Names.of(mapping.field());
-    if (extra.containsKey(mapping.field())) {
+    if (extra.isEmpty()) {
+      return mapping.name();
+    } else if (extra.containsKey(mapping.field())) {
       return mapping.field();
     }
+    String name = Names.of(mapping.field());
     boolean isNumbered =
         !name.equals(mapping.name())
             && extra.get(name) instanceof List<?> all

@@ -11,6 +11,7 @@ import io.feedberg.storage.RowFiles;
 import io.feedberg.storage.Scans;
 import io.feedberg.storage.SnapshotWriter;
 import io.feedberg.storage.StrictTransaction;
+import io.feedberg.table.Column;
 import io.feedberg.table.Columns;
 import io.feedberg.table.CommitSummary;
 import io.feedberg.table.EntriesLayout;
@@ -27,6 +28,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
@@ -65,7 +67,7 @@ public final class Retype {
     Table table = transaction.table();
     int before = table.schema().schemaId();
     ColumnConversion conversion = conversion(table, column, type);
-    long values = conversion.check(rows(table));
+    long values = conversion.check(rows(table, conversion.position));
     SchemaEvolution.retype(transaction, conversion.position, type, RunIds.at(clock.instant()));
     return new Result(SchemaHistory.diff(table, before, table.schema().schemaId()), values);
   }
@@ -102,7 +104,7 @@ public final class Retype {
     Table table = transaction.table();
     Schema old = table.schema();
     List<FileScanTask> files = files(table);
-    long values = conversion.check(rows(table));
+    long values = conversion.check(rows(table, conversion.position));
     RowFiles reader = RowFiles.of(table);
     SchemaEvolution.retype(transaction, conversion.position, conversion.type, run.runId());
     Record blank = GenericRecord.create(table.schema());
@@ -121,10 +123,36 @@ public final class Retype {
     return values;
   }
 
-  private static Consumer<Consumer<Record>> rows(Table table) {
+  /**
+   * Each row with no more values than it takes to convert the column at this position. It is
+   * reused.
+   */
+  private static Consumer<Consumer<Record>> rows(Table table, int position) {
+    Columns columns = new Columns(table);
+    int[] read =
+        IntStream.of(
+                columns.position(Column.FEED),
+                columns.position(Column.ID),
+                columns.position(Column._EXTRA),
+                position)
+            .sorted()
+            .toArray();
+    Schema projection = new Schema(IntStream.of(read).mapToObj(columns::at).toList());
+    Record whole = GenericRecord.create(table.schema());
     RowFiles reader = RowFiles.of(table);
     List<FileScanTask> files = files(table);
-    return action -> files.forEach(file -> reader.forEach(file, table.schema(), action));
+    return action ->
+        files.forEach(
+            file ->
+                reader.forEach(
+                    file,
+                    projection,
+                    row -> {
+                      for (int i = 0; i < read.length; i++) {
+                        whole.set(read[i], row.get(i));
+                      }
+                      action.accept(whole);
+                    }));
   }
 
   private static List<FileScanTask> files(Table table) {

@@ -1,5 +1,6 @@
 package io.feedberg.admin;
 
+import io.feedberg.bytes.TextPredicate;
 import io.feedberg.catalog.TableException;
 import io.feedberg.changelog.ChangeReader;
 import io.feedberg.changelog.LoggedChange;
@@ -27,6 +28,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
@@ -131,12 +133,15 @@ final class UndoPlan {
   /** The log misses a rollback, and a run with {@code changes: false}. */
   private void keepOtherWriters(Set<String> writers) {
     Schema projection = columns.select(Column.FEED, Column.ID, Column._RUN_ID);
+    Supplier<TextPredicate> ids = TextPredicate.mayBeAmong(first.keySet().stream().map(RowKey::id));
     Parallel.forEach(
         FeedRows.files(table, feeds()),
         file ->
             RowFiles.of(table)
-                .forEach(
+                .forEachWhere(
                     file,
+                    columns.select(Column.ID),
+                    ids.get(),
                     projection,
                     row -> {
                       RowKey key =

@@ -1,5 +1,6 @@
 package io.feedberg.changelog;
 
+import io.feedberg.bytes.TextPredicate;
 import io.feedberg.storage.Parallel;
 import io.feedberg.storage.RowFiles;
 import io.feedberg.storage.RowJson;
@@ -15,6 +16,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeMap;
@@ -22,6 +24,7 @@ import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Table;
@@ -39,6 +42,7 @@ public final class ChangeReader {
   private static final long PAGE_BYTES = Runtime.getRuntime().maxMemory() / 4;
 
   private static final int BYTES_PER_CHANGE = 600;
+  private static final int MOST_IN_PAGE = 1 << 17;
 
   private final Table entries;
   private final SideTable<LoggedChange> rows;
@@ -149,7 +153,7 @@ public final class ChangeReader {
     List<FileScanTask> files = files(table, committed);
     files.sort(Comparator.comparingLong(file -> firstCursor(table, file)));
     long rowBytes = BYTES_PER_CHANGE + 8 * Scans.bytesPerRow(entries);
-    long most = Math.min(limit, Math.max(1, PAGE_BYTES / (2 * rowBytes)));
+    long most = Math.min(Math.min(limit, MOST_IN_PAGE), Math.max(1, PAGE_BYTES / (2 * rowBytes)));
     TreeMap<Long, LoggedChange> page = new TreeMap<>();
     for (FileScanTask file : files) {
       if (page.size() == most && firstCursor(table, file) > page.lastKey()) {
@@ -186,8 +190,9 @@ public final class ChangeReader {
                 successors
                     .computeIfAbsent(logged.change().key(), key -> new TreeMap<>())
                     .put(logged.cursor(), null));
-    scan(
-        Expressions.greaterThan(LoggedChange.CURSOR, page.get(0).cursor()),
+    scanAfter(
+        page.get(0).cursor(),
+        successors.keySet(),
         later -> {
           TreeMap<Long, @Nullable LoggedChange> ofRow = successors.get(later.change().key());
           Map.Entry<Long, @Nullable LoggedChange> previous =
@@ -220,6 +225,26 @@ public final class ChangeReader {
     }
   }
 
+  /** Hands over the later changes of these rows, and perhaps some others. */
+  private void scanAfter(long cursor, Set<RowKey> keys, Consumer<LoggedChange> action) {
+    Table table = Objects.requireNonNull(changes);
+    TextPredicate ids = TextPredicate.mayBeAmong(keys.stream().map(RowKey::id)).get();
+    RowFiles reader = RowFiles.of(table);
+    for (FileScanTask file : files(table, Expressions.greaterThan(LoggedChange.CURSOR, cursor))) {
+      reader.forEachWhere(
+          file,
+          table.schema().select(LoggedChange.ID),
+          ids,
+          table.schema(),
+          row -> {
+            LoggedChange logged = LoggedChange.ROW.fromRow(row);
+            if (logged.cursor() <= last) {
+              action.accept(logged);
+            }
+          });
+    }
+  }
+
   private Map<RowKey, Record> stored(List<RowChange> newest) {
     Map<RowKey, Record> found = new ConcurrentHashMap<>();
     Set<RowKey> keys = newest.stream().map(RowChange::key).collect(Collectors.toSet());
@@ -232,12 +257,15 @@ public final class ChangeReader {
         Scans.among(
             columns.name(Column.FEED), keys.stream().map(RowKey::feed).collect(Collectors.toSet()));
     RowFiles files = RowFiles.of(entries);
+    Supplier<TextPredicate> ids = TextPredicate.mayBeAmong(keys.stream().map(RowKey::id));
     Parallel.forEach(
         Scans.files(
             entries, Expressions.and(ofFeeds, Scans.during(columns.name(Column.PUBLISHED), days))),
         file ->
-            files.forEach(
+            files.forEachWhere(
                 file,
+                columns.select(Column.ID),
+                ids.get(),
                 entries.schema(),
                 row -> {
                   RowKey key = RowKey.of(row, columns);

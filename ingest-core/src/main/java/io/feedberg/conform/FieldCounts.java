@@ -1,11 +1,12 @@
 package io.feedberg.conform;
 
+import java.io.Serializable;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 
 /** What one document's fields were like, for {@link FieldStatistics} to compare with the past. */
-public final class FieldCounts {
+public final class FieldCounts implements Serializable {
   private final long entries;
   private final boolean declared;
   private final Map<String, Count> fields;
@@ -17,7 +18,7 @@ public final class FieldCounts {
    * @param filled how many entries have a value
    * @param forms how many of a sample of those have each form
    */
-  public record Count(long filled, Map<ValueKind, Integer> forms) {
+  public record Count(long filled, Map<ValueKind, Integer> forms) implements Serializable {
     public static final Count NONE = new Count(0, Map.of());
 
     public int sampled() {

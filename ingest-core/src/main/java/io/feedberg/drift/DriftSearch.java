@@ -1,5 +1,6 @@
 package io.feedberg.drift;
 
+import io.feedberg.conform.FieldCounts;
 import io.feedberg.conform.FieldCounts.Count;
 import io.feedberg.conform.Resemblance;
 import io.feedberg.conform.ValueKind;
@@ -18,8 +19,7 @@ final class DriftSearch {
   private static final int FOLLOWED = 500;
 
   private final String feed;
-  private final DocumentFields counts;
-  private final Map<String, Count> fields;
+  private final FieldCounts counts;
   private final Map<String, FieldHistory> past;
   private final long largest;
   private final double fresh;
@@ -35,13 +35,12 @@ final class DriftSearch {
    */
   DriftSearch(
       String feed,
-      DocumentFields counts,
+      FieldCounts counts,
       Map<String, FieldHistory> past,
       List<Integer> marks,
       long largest) {
     this.feed = feed;
     this.counts = counts;
-    this.fields = counts.byName();
     this.past = past;
     this.largest = largest;
     this.next = new LinkedHashMap<>(past);
@@ -57,11 +56,11 @@ final class DriftSearch {
 
   List<Drift> run() {
     List<String> gained = new ArrayList<>();
-    fields.forEach((name, count) -> follow(name, count, gained));
+    counts.fields().forEach((name, count) -> follow(name, count, gained));
     List<String> lost = new ArrayList<>();
     past.forEach(
         (name, history) -> {
-          if (history.presence() != Presence.GONE && !fields.containsKey(name)) {
+          if (history.presence() != Presence.GONE && !counts.fields().containsKey(name)) {
             lost.add(name);
           }
         });
@@ -149,7 +148,7 @@ final class DriftSearch {
 
   /** A delta is told from a file that has lost a column by having fewer rows or few columns. */
   private boolean isFullFile(int lostColumns) {
-    return counts.entries() >= 0.9 * largest && fields.size() > lostColumns;
+    return counts.entries() >= 0.9 * largest && counts.fields().size() > lostColumns;
   }
 
   private FieldHistory absent(FieldHistory history) {
@@ -201,7 +200,7 @@ final class DriftSearch {
   }
 
   private double shareOf(String name) {
-    return (double) fields.getOrDefault(name, Count.NONE).filled() / counts.entries();
+    return (double) counts.fields().getOrDefault(name, Count.NONE).filled() / counts.entries();
   }
 
   private void report(String name, Drift.Kind kind, String detail) {

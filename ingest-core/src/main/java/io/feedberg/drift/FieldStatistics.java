@@ -42,11 +42,6 @@ public final class FieldStatistics {
 
   /** Takes in one document. A feed's first shows no drift, and an empty one teaches nothing. */
   public Observation observe(String feed, FieldCounts counts) {
-    return observe(feed, DocumentFields.of(counts));
-  }
-
-  /** The same, for a document that may have been read elsewhere. */
-  public Observation observe(String feed, DocumentFields counts) {
     if (counts.entries() == 0) {
       return new Observation(this, List.of());
     }
@@ -61,9 +56,9 @@ public final class FieldStatistics {
         drift);
   }
 
-  private static boolean isIntoArray(Drift change, DocumentFields counts) {
+  private static boolean isIntoArray(Drift change, FieldCounts counts) {
     return change.kind() == Drift.Kind.RESHAPED
-        && counts.byName().getOrDefault(change.field(), FieldCounts.Count.NONE).of(ValueKind.ARRAY)
+        && counts.fields().getOrDefault(change.field(), FieldCounts.Count.NONE).of(ValueKind.ARRAY)
             > 0;
   }
 

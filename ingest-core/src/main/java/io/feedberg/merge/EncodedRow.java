@@ -27,6 +27,7 @@ final class EncodedRow {
   static final int UPDATED = 3 * Long.BYTES;
 
   private static final int LOOK_BYTES = 3 * Long.BYTES;
+  private static final int USUAL_HEAD_BYTES = 192;
 
   private EncodedRow() {}
 
@@ -37,8 +38,11 @@ final class EncodedRow {
     LittleEndian.putLong(row, start + UPDATED, updated);
   }
 
-  static RowIdentity identity(byte[] row, SourceDocument document) {
-    ByteReader in = new ByteReader(row);
+  /** It reads little more than it needs of a long row. */
+  static RowIdentity identity(Spool.Extent row, SourceDocument document) {
+    ByteReader in = new ByteReader(row.first(USUAL_HEAD_BYTES));
+    int head = in.seek(FIXED_BYTES).getCount() + in.position() + LOOK_BYTES;
+    in = head <= USUAL_HEAD_BYTES ? in.seek(0) : new ByteReader(row.first(head));
     Digest hash = new Digest(in.getLong(), in.getLong());
     Instant published = IsoTimes.instant(in.getLong());
     Instant updated = IsoTimes.instant(in.getLong());

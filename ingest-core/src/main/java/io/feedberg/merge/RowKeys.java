@@ -117,6 +117,6 @@ public final class RowKeys {
 
   public Version version() {
     Spool.Extent row = new Spool.Extent(spool, offset, size());
-    return new Version(document, EncodedRow.identity(row.bytes(), document), row, isDeletion());
+    return new Version(document, EncodedRow.identity(row, document), row, isDeletion());
   }
 }

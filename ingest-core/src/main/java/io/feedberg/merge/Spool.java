@@ -25,8 +25,12 @@ public final class Spool implements AutoCloseable {
   record Extent(Spool spool, long offset, int length) implements Version.Body {
     @Override
     public byte[] bytes() {
-      byte[] bytes = new byte[length];
-      spool.read(offset, bytes, 0, length);
+      return first(length);
+    }
+
+    byte[] first(int most) {
+      byte[] bytes = new byte[Math.min(most, length)];
+      spool.read(offset, bytes, 0, bytes.length);
       return bytes;
     }
   }

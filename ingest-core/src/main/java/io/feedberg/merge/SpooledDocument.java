@@ -49,7 +49,7 @@ public final class SpooledDocument {
   /** The version of a row that is no deletion, from {@link RowKeys#offset} and its size. */
   public Version version(long offset, int size) {
     Spool.Extent row = new Spool.Extent(spool, offset, size);
-    return new Version(document, EncodedRow.identity(row.bytes(), document), row, false);
+    return new Version(document, EncodedRow.identity(row, document), row, false);
   }
 
   /** Says that a row of any document in its spool will soon be read. */

@@ -6,7 +6,6 @@ import io.feedberg.config.FeedNames;
 import io.feedberg.conform.Conformed;
 import io.feedberg.conform.Conformer;
 import io.feedberg.conform.Occurrences;
-import io.feedberg.drift.FieldStatistics;
 import io.feedberg.parse.Document;
 import io.feedberg.parse.Documents;
 import io.feedberg.source.Download;
@@ -138,16 +137,7 @@ final class DocumentLoader {
   }
 
   void observeDrift(Page page) {
-    if (feedContext.policy().usesCache()) {
-      var observed =
-          FieldStatistics.parse(feedContext.statistics())
-              .observe(feedContext.task().name(), page.conformed().counts());
-      boolean isDelivery = file != null && !page.holdsPosts();
-      feedContext.observe(
-          observed.next().toJson(),
-          observed.drift().stream()
-              .map(drift -> isDelivery ? drift.in(arrival.path()) : drift)
-              .toList());
-    }
+    feedContext.observeDrift(
+        page.conformed().counts(), file != null && !page.holdsPosts() ? arrival.path() : null);
   }
 }

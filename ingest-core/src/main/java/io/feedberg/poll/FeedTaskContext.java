@@ -2,11 +2,13 @@ package io.feedberg.poll;
 
 import io.feedberg.config.Secrets;
 import io.feedberg.conform.DocumentSchema;
+import io.feedberg.conform.FieldCounts;
 import io.feedberg.conform.Reject;
 import io.feedberg.conform.Row;
 import io.feedberg.conform.RowBlock;
 import io.feedberg.conform.RowSink;
 import io.feedberg.drift.Drift;
+import io.feedberg.drift.FieldStatistics;
 import io.feedberg.poll.PollResult.Status;
 import io.feedberg.source.http.FetchException;
 import io.feedberg.state.Arrival;
@@ -109,13 +111,14 @@ final class FeedTaskContext {
     seen = latest;
   }
 
-  synchronized String statistics() {
-    return statistics;
-  }
-
-  synchronized void observe(String nextStatistics, List<Drift> found) {
-    statistics = nextStatistics;
-    drift.addAll(found);
+  /** Compares a document's fields with the past. The file is named where it is a delivery. */
+  synchronized void observeDrift(FieldCounts counts, @Nullable String file) {
+    if (policy().usesCache()) {
+      FieldStatistics.Observation observed =
+          FieldStatistics.parse(statistics).observe(task.name(), counts);
+      statistics = observed.next().toJson();
+      observed.drift().forEach(found -> drift.add(file == null ? found : found.in(file)));
+    }
   }
 
   synchronized void learnPace(Duration pace) {

@@ -1,7 +1,6 @@
 package io.feedberg.poll;
 
 import io.feedberg.config.FeedException;
-import io.feedberg.drift.DocumentFields;
 import io.feedberg.source.Download;
 import io.feedberg.source.ListedFile;
 import io.feedberg.source.SourceFile;
@@ -112,8 +111,7 @@ final class FileLoader {
       }
       return policy.wasApplied(arrival)
           ? new FileResult.Done()
-          : new FileResult.FirstLoaded(
-              DocumentFields.of(page.conformed().counts()), page.holdsPosts());
+          : new FileResult.FirstLoaded(page.conformed().counts(), page.holdsPosts());
     } catch (FeedException e) {
       // It keeps its place before the files that come after it, for when its settings are mended.
       feedContext.log(arrival.failed());

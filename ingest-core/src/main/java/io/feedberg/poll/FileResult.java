@@ -1,6 +1,6 @@
 package io.feedberg.poll;
 
-import io.feedberg.drift.DocumentFields;
+import io.feedberg.conform.FieldCounts;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +15,7 @@ record FileResult(@Nullable String hash, Outcome outcome) implements Serializabl
   /** It was hashed or skipped, or was loaded again and so can show no drift. */
   record Done() implements Outcome {}
 
-  record FirstLoaded(DocumentFields fields, boolean holdsPosts) implements Outcome {}
+  record FirstLoaded(FieldCounts fields, boolean holdsPosts) implements Outcome {}
 
   record LeftForLater(String note) implements Outcome {}
 

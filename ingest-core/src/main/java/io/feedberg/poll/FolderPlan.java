@@ -1,7 +1,6 @@
 package io.feedberg.poll;
 
 import io.feedberg.config.Feed;
-import io.feedberg.drift.FieldStatistics;
 import io.feedberg.source.ListedFile;
 import io.feedberg.state.Arrival;
 import io.feedberg.state.FeedState.Seen;
@@ -128,7 +127,7 @@ final class FolderPlan {
       hashes.put(file, result.hash());
     }
     if (result.outcome() instanceof FileResult.FirstLoaded loaded) {
-      observeDrift(file, loaded);
+      feedContext.observeDrift(loaded.fields(), loaded.holdsPosts() ? null : file.name());
     } else if (result.outcome() instanceof FileResult.LeftForLater later) {
       left.add(file);
       feedContext.leaveForLater(later.note());
@@ -140,18 +139,6 @@ final class FolderPlan {
     if (snapshot != null && snapshot.files.stream().noneMatch(left::contains)) {
       feedContext.complete(
           snapshot.parts.stream().filter(Arrival::complete).map(Arrival::path).toList());
-    }
-  }
-
-  private void observeDrift(ListedFile file, FileResult.FirstLoaded loaded) {
-    if (policy.usesCache()) {
-      FieldStatistics.Observation observed =
-          FieldStatistics.parse(feedContext.statistics()).observe(listing.name(), loaded.fields());
-      feedContext.observe(
-          observed.next().toJson(),
-          observed.drift().stream()
-              .map(drift -> loaded.holdsPosts() ? drift : drift.in(file.name()))
-              .toList());
     }
   }
 

@@ -58,6 +58,19 @@ public interface RowFiles {
     return found;
   }
 
+  /** Hands over those rows, and makes no other. */
+  default void forEachWhere(
+      FileScanTask file,
+      Schema column,
+      TextPredicate test,
+      Schema projection,
+      Consumer<Record> action) {
+    BitSet found = positionsWhere(file, column, test);
+    if (!found.isEmpty()) {
+      forEachAt(file, projection, found, (row, position) -> action.accept(row));
+    }
+  }
+
   /** Hands over some live rows, with their positions. */
   default void forEachAt(
       FileScanTask file, Schema projection, BitSet positions, ObjIntConsumer<Record> action) {

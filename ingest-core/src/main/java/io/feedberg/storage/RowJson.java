@@ -5,8 +5,8 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import java.io.CharArrayWriter;
 import java.io.IOException;
-import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
@@ -15,6 +15,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Collection;
@@ -42,7 +43,7 @@ public final class RowJson {
 
   /** Also takes plain maps, lists and scalars. */
   public static String text(Object value) {
-    StringWriter text = new StringWriter();
+    CharArrayWriter text = new CharArrayWriter(512);
     try (JsonGenerator json = FACTORY.createGenerator(text)) {
       write(json, value);
     } catch (IOException e) {
@@ -63,8 +64,18 @@ public final class RowJson {
   private static void write(JsonGenerator json, @Nullable Object value) throws IOException {
     if (value == null) {
       json.writeNull();
+    } else if (value instanceof String text) {
+      json.writeString(text);
+    } else if (value instanceof Temporal) {
+      json.writeString(scalar(value));
     } else if (value instanceof Record row) {
-      write(json, fields(row));
+      json.writeStartObject();
+      int position = 0;
+      for (Types.NestedField field : row.struct().fields()) {
+        json.writeFieldName(field.name());
+        write(json, row.get(position++));
+      }
+      json.writeEndObject();
     } else if (value instanceof Map<?, ?> map) {
       json.writeStartObject();
       for (Map.Entry<?, ?> entry : map.entrySet()) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.feedberg.config.Causes;
 import io.feedberg.config.ConfigException;
 import io.feedberg.config.Secrets;
+import java.io.BufferedOutputStream;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -59,7 +60,9 @@ public final class Terminal {
   }
 
   private static Writer writer(FileDescriptor stream) {
-    return new BufferedWriter(new OutputStreamWriter(new FileOutputStream(stream), UTF_8));
+    return new BufferedWriter(
+        new OutputStreamWriter(
+            new BufferedOutputStream(new FileOutputStream(stream), 1 << 16), UTF_8));
   }
 
   public void hide(Secrets known) {

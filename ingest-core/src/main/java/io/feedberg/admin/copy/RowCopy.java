@@ -1,7 +1,6 @@
 package io.feedberg.admin.copy;
 
 import io.feedberg.catalog.TableException;
-import io.feedberg.merge.Digest;
 import io.feedberg.storage.Parallel;
 import io.feedberg.storage.RowFiles;
 import io.feedberg.storage.RowJson;
@@ -10,6 +9,7 @@ import io.feedberg.storage.SnapshotWriter;
 import io.feedberg.storage.Snapshots;
 import io.feedberg.storage.StrictTransaction;
 import io.feedberg.table.IngestTables;
+import java.time.temporal.Temporal;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -117,7 +117,20 @@ record RowCopy(Table source, Table target, Consumer<Record> adapt) {
     @Override
     public void accept(Record row) {
       rows.incrementAndGet();
-      checksum.addAndGet(Digest.of(RowJson.text(row)).high());
+      long hash = 0;
+      for (int position = 0; position < row.size(); position++) {
+        Object value = row.get(position);
+        boolean hashesByValue =
+            value instanceof String || value instanceof Number || value instanceof Temporal;
+        hash =
+            (hash
+                    + (value == null
+                        ? 1L << Integer.SIZE
+                        : (hashesByValue ? value : RowJson.cell(value)).hashCode()))
+                * 0x9E3779B97F4A7C15L;
+        hash ^= hash >>> Integer.SIZE;
+      }
+      checksum.addAndGet(hash);
     }
 
     Map<String, String> toSummary(int files) {

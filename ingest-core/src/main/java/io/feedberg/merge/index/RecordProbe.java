@@ -1,5 +1,6 @@
 package io.feedberg.merge.index;
 
+import io.feedberg.bytes.KeySet;
 import io.feedberg.bytes.LongList;
 import io.feedberg.bytes.RadixSort;
 import io.feedberg.merge.Digest;

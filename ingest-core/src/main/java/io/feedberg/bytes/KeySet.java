@@ -1,4 +1,4 @@
-package io.feedberg.merge.index;
+package io.feedberg.bytes;
 
 import java.util.Arrays;
 import java.util.function.IntPredicate;
@@ -11,7 +11,7 @@ public final class KeySet {
   private final long[] bits;
 
   /** Takes over the array, of which so many are used, in any order and with repeats. */
-  KeySet(long[] any, int count) {
+  public KeySet(long[] any, int count) {
     Arrays.sort(any, 0, count);
     int distinct = 0;
     for (int i = 0; i < count; i++) {
@@ -40,7 +40,7 @@ public final class KeySet {
     return size;
   }
 
-  long get(int index) {
+  public long get(int index) {
     return keys[index];
   }
 
