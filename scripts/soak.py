@@ -205,7 +205,7 @@ def await_moment(process: subprocess.Popen[str], rng: random.Random, seconds: fl
         time.sleep(rng.uniform(0, seconds))
     elif process.stderr:
         # The first line that is left is the warm-up's too, though it names no table.
-        commits = (line for line in process.stderr if "committed" in line.lower() and "warmup" not in line)
+        commits = (line for line in process.stderr if "committed" in line.lower())
         next(itertools.islice(commits, 1 + rng.randrange(5), None), None)
         time.sleep(rng.uniform(0, seconds / 50))
 

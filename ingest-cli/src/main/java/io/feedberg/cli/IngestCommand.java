@@ -160,7 +160,7 @@ final class IngestCommand extends TableCommand {
 
     RunRecord run;
     try (ProgressLine progress = new ProgressLine(terminal)) {
-      run = ingest.progress(dryRun ? progress : Warmup.alongside(progress)).run();
+      run = ingest.progress(progress).run();
     }
     int status = exitCode(run, tolerance);
     if (metrics != null && !dryRun) {

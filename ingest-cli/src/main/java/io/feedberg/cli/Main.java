@@ -48,7 +48,7 @@ public final class Main {
   public static void main(String[] args) {
     Terminal terminal = Terminal.system();
     Logs.install(terminal);
-    Preload.forCommand(List.of(args));
+
     int status =
         run(
             new Invocation(

@@ -28,7 +28,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
@@ -133,7 +132,7 @@ final class UndoPlan {
   /** The log misses a rollback, and a run with {@code changes: false}. */
   private void keepOtherWriters(Set<String> writers) {
     Schema projection = columns.select(Column.FEED, Column.ID, Column._RUN_ID);
-    Supplier<TextPredicate> ids = TextPredicate.mayBeAmong(first.keySet().stream().map(RowKey::id));
+    TextPredicate ids = TextPredicate.mayBeAmong(first.keySet().stream().map(RowKey::id));
     Parallel.forEach(
         FeedRows.files(table, feeds()),
         file ->
@@ -141,7 +140,7 @@ final class UndoPlan {
                 .forEachWhere(
                     file,
                     columns.select(Column.ID),
-                    ids.get(),
+                    ids,
                     projection,
                     row -> {
                       RowKey key =

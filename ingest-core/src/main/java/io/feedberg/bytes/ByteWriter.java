@@ -70,30 +70,6 @@ public final class ByteWriter {
     return putByte((int) left);
   }
 
-  /** A number in decimal digits. */
-  public ByteWriter putDecimal(long value) {
-    if (value < 1_000_000_000_000_000L || value > 9_999_999_999_999_999L) {
-      byte[] digits = Long.toString(value).getBytes(UTF_8);
-      return put(digits, 0, digits.length);
-    }
-    // Today's times in microseconds have 16, and the first compiler makes a division of each "/
-    // 10".
-    long upper = value / 100_000_000;
-    putEightDigits(upper);
-    putEightDigits(value - upper * 100_000_000);
-    return this;
-  }
-
-  private void putEightDigits(long value) {
-    int start = extend(8);
-    long left = value;
-    for (int at = start + 7; at >= start; at--) {
-      long tenth = left * 0xCCCCCCCDL >>> 35;
-      bytes[at] = (byte) ('0' + left - tenth * 10);
-      left = tenth;
-    }
-  }
-
   /** Its length, and its UTF-8. */
   public ByteWriter putText(String text) {
     byte[] utf8 = text.getBytes(UTF_8);

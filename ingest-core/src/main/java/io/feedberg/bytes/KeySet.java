@@ -3,6 +3,7 @@ package io.feedberg.bytes;
 import java.util.Arrays;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
+import org.apache.commons.codec.digest.MurmurHash3;
 
 /** Some keys, which are hashes. It tells most others from them by one look at a bit. */
 public final class KeySet {
@@ -25,6 +26,11 @@ public final class KeySet {
     for (int i = 0; i < size; i++) {
       bits[word(keys[i])] |= 1L << keys[i];
     }
+  }
+
+  /** The low half of a text's MurmurHash3. */
+  public static long hash(byte[] text, int start, int length) {
+    return MurmurHash3.hash128x64(text, start, length, 0)[1];
   }
 
   private int word(long key) {

@@ -24,7 +24,6 @@ import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Table;
@@ -228,7 +227,7 @@ public final class ChangeReader {
   /** Hands over the later changes of these rows, and perhaps some others. */
   private void scanAfter(long cursor, Set<RowKey> keys, Consumer<LoggedChange> action) {
     Table table = Objects.requireNonNull(changes);
-    TextPredicate ids = TextPredicate.mayBeAmong(keys.stream().map(RowKey::id)).get();
+    TextPredicate ids = TextPredicate.mayBeAmong(keys.stream().map(RowKey::id));
     RowFiles reader = RowFiles.of(table);
     for (FileScanTask file : files(table, Expressions.greaterThan(LoggedChange.CURSOR, cursor))) {
       reader.forEachWhere(
@@ -257,7 +256,7 @@ public final class ChangeReader {
         Scans.among(
             columns.name(Column.FEED), keys.stream().map(RowKey::feed).collect(Collectors.toSet()));
     RowFiles files = RowFiles.of(entries);
-    Supplier<TextPredicate> ids = TextPredicate.mayBeAmong(keys.stream().map(RowKey::id));
+    TextPredicate ids = TextPredicate.mayBeAmong(keys.stream().map(RowKey::id));
     Parallel.forEach(
         Scans.files(
             entries, Expressions.and(ofFeeds, Scans.during(columns.name(Column.PUBLISHED), days))),
@@ -265,7 +264,7 @@ public final class ChangeReader {
             files.forEachWhere(
                 file,
                 columns.select(Column.ID),
-                ids.get(),
+                ids,
                 entries.schema(),
                 row -> {
                   RowKey key = RowKey.of(row, columns);

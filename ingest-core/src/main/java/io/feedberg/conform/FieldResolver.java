@@ -311,7 +311,6 @@ final class FieldResolver {
     if (surveyed) {
       return;
     }
-    surveyed = true;
     document.scan(
         entry -> {
           if (entry.fault() == null) {
@@ -328,6 +327,7 @@ final class FieldResolver {
           }
           return true;
         });
+    surveyed = true;
   }
 
   private void witness(String key, List<String> values) {

@@ -190,21 +190,21 @@ public final class MergeCommit {
       MergeExecutor executor = batch.executor(transaction, rules);
       ChangeWriter changes =
           logs.changes().writer(transaction, options.runId(), options.clock().instant(), null);
-      int parts = executor.parts();
-      for (int part = 1; part <= parts; part++) {
-        try (MergeExecutor.Plan plan = executor.plan(part - 1)) {
+      for (boolean isLast = false; !isLast; ) {
+        try (MergeExecutor.Plan plan = executor.next()) {
+          isLast = executor.isDone();
           admission.tally().add(plan.tally());
-          if (part == parts) {
+          if (isLast) {
             admission.checkUnknownKeys();
           }
           refusals.addFeeds(admission.tally().refusals(), MergeResult.Cause.SETTINGS);
-          if (part == parts) {
+          if (isLast) {
             refusals.addBreaches(guards, admission.tally());
           }
           if (options.dryRun()) {
             samples.addAll(plan.samples(SAMPLES - samples.size()));
           } else {
-            write(plan, changes, part == parts ? logSummary : Map.of());
+            write(plan, changes, isLast ? logSummary : Map.of());
           }
         }
       }

@@ -10,11 +10,11 @@ import java.util.function.Function;
 
 /** An engine's part of one attempt to merge: it applies the rules to the rows, and writes files. */
 public interface MergeExecutor {
-  /** Into how many parts the entries must be divided to fit into memory. */
-  int parts();
+  /** Plans as many entries as fit into memory, on the table as the earlier parts have left it. */
+  Plan next();
 
-  /** Plans a part on the table as the earlier ones have left it. */
-  Plan plan(int part);
+  /** Whether the part that was planned last is the last. */
+  boolean isDone();
 
   /** Adds to the transaction whatever else the engine keeps, once every part is written. */
   default void finish() {}

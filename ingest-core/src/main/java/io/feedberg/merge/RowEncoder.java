@@ -3,7 +3,7 @@ package io.feedberg.merge;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.feedberg.bytes.ByteWriter;
-import io.feedberg.bytes.Murmur3;
+import io.feedberg.bytes.KeySet;
 import io.feedberg.conform.DocumentSchema;
 import io.feedberg.conform.Field;
 import io.feedberg.conform.IsoTimes;
@@ -30,7 +30,7 @@ final class RowEncoder {
   private final Shared shared;
   private final boolean hasPosts;
   private final ContentHash hash = new ContentHash();
-  private final Murmur3 murmur = new Murmur3();
+
   private final IdentityHashMap<Field, FieldSlots.Slot> known = new IdentityHashMap<>();
 
   RowEncoder(Shared shared, int rows, int bytes) {
@@ -114,17 +114,7 @@ final class RowEncoder {
   }
 
   private void put(FieldSlots.Slot slot, byte[] text, int start, int length) {
-    if ((slot.number() | length) < 0x80) {
-      // The same as below, in one step.
-      int at = rows.extend(3 + length);
-      byte[] out = rows.array();
-      out[at] = (byte) slot.number();
-      out[at + 1] = 1;
-      out[at + 2] = (byte) length;
-      System.arraycopy(text, start, out, at + 3, length);
-    } else {
-      rows.putVarint(slot.number()).putVarint(1).putVarint(length).put(text, start, length);
-    }
+    rows.putVarint(slot.number()).putByte(1).putVarint(length).put(text, start, length);
     if (slot.hashesValues()) {
       hash.addValue(slot.nameHash(), text, start, length);
     }
@@ -178,7 +168,7 @@ final class RowEncoder {
         shared.published == DocumentSchema.DateRole.HASHED ? published : IsoTimes.NONE,
         shared.updated == DocumentSchema.DateRole.HASHED ? updated : IsoTimes.NONE);
     EncodedRow.putFixed(rows.array(), start, hash, published, updated);
-    long idHash = murmur.hash(id, idStart, idLength).low();
+    long idHash = KeySet.hash(id, idStart, idLength);
     RowKeys.put(
         keys,
         idHash,

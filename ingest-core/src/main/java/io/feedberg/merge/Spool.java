@@ -16,8 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Holds what a run has read until it is merged, so that a document may be larger than memory and
- * still fail before anything is written. Beyond the first megabytes it takes a file, which has no
- * name, so not even a kill leaves it behind.
+ * still fail before anything is written. Its file has no name, so not even a kill leaves it behind.
  */
 public final class Spool implements AutoCloseable {
 
@@ -37,17 +36,16 @@ public final class Spool implements AutoCloseable {
 
   private static final int WINDOW_BITS = 24;
   private static final int WINDOW_BYTES = 1 << WINDOW_BITS;
-  private static final int IN_MEMORY = 4 << 20;
 
   private final Path folder = Path.of(System.getProperty("java.io.tmpdir"));
   private final AtomicLong documents = new AtomicLong();
-  private final ByteWriter memory = new ByteWriter(0);
+
   private @Nullable RandomAccessFile file;
   private long fileBytes;
 
   /**
-   * The memory, and then the file's windows as they are mapped. A merge reads rows in any order and
-   * on many threads, and a system call for each would take longer than writing it.
+   * The file's windows as they are mapped. A merge reads rows in any order and on many threads, and
+   * a system call for each would take longer than writing it.
    */
   private volatile @Nullable ByteBuffer[] windows = {};
 
@@ -62,11 +60,6 @@ public final class Spool implements AutoCloseable {
 
   /** A FileChannel would not do: cancelling one poll would close it for all. */
   synchronized Extent append(ByteWriter bytes) {
-    if (memory.size() + (long) bytes.size() <= IN_MEMORY) {
-      int offset = memory.size();
-      memory.put(bytes.array(), 0, bytes.size());
-      return new Extent(this, offset, bytes.size());
-    }
     try {
       RandomAccessFile out = file();
       out.seek(fileBytes);
@@ -75,7 +68,7 @@ public final class Spool implements AutoCloseable {
       throw new UncheckedIOException("Cannot write to the temporary folder " + folder, e);
     }
     fileBytes += bytes.size();
-    return new Extent(this, WINDOW_BYTES + fileBytes - bytes.size(), bytes.size());
+    return new Extent(this, fileBytes - bytes.size(), bytes.size());
   }
 
   void read(long offset, byte[] into, int start, int length) {
@@ -91,32 +84,13 @@ public final class Spool implements AutoCloseable {
     }
   }
 
-  /**
-   * Looks at bytes that are about to be read. Called for many rows in a row, the waits for memory
-   * overlap, where reading them one by one would wait for each.
-   */
-  int prefetch(long offset, int length) {
-    @Nullable ByteBuffer[] known = windows;
-    int index = (int) (offset >>> WINDOW_BITS);
-    int at = (int) offset & (WINDOW_BYTES - 1);
-    ByteBuffer window = index < known.length ? known[index] : null;
-    return window == null || window.limit() < at + length
-        ? 0
-        : window.get(at) + window.get(at + (length >> 1)) + window.get(at + length - 1);
-  }
-
   private synchronized ByteBuffer map(int index) {
     try {
-      long start = (index - 1L) << WINDOW_BITS;
+      long start = (long) index << WINDOW_BITS;
       ByteBuffer window =
-          index == 0
-              ? ByteBuffer.wrap(memory.array(), 0, memory.size())
-              : file()
-                  .getChannel()
-                  .map(
-                      FileChannel.MapMode.READ_ONLY,
-                      start,
-                      Math.min(WINDOW_BYTES, fileBytes - start));
+          file()
+              .getChannel()
+              .map(FileChannel.MapMode.READ_ONLY, start, Math.min(WINDOW_BYTES, fileBytes - start));
       @Nullable ByteBuffer[] more = Arrays.copyOf(windows, Math.max(windows.length, index + 1));
       more[index] = window;
       windows = more;

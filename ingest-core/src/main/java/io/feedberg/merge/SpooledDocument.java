@@ -52,11 +52,6 @@ public final class SpooledDocument {
     return new Version(document, EncodedRow.identity(row, document), row, false);
   }
 
-  /** Says that a row of any document in its spool will soon be read. */
-  public void prefetch(long offset, int size) {
-    spool.prefetch(offset, size);
-  }
-
   public Stream<Rejection> rejects() {
     return rejects.stream()
         .mapMulti(

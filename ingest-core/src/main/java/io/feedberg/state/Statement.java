@@ -2,6 +2,7 @@ package io.feedberg.state;
 
 import io.feedberg.storage.sorted.EntryLayout;
 import java.io.Serializable;
+import org.apache.iceberg.puffin.PuffinCompressionCodec;
 
 /**
  * That a delivery stated some columns of a row, whether or not that changed them. It keeps a
@@ -19,7 +20,7 @@ public record Statement(long key, int slot, int number, int columns, long update
       new EntryLayout<>(
           "feedberg-statements-v1",
           2 * Long.BYTES + 3 * Integer.BYTES,
-          EntryLayout.Compression.ZSTD,
+          PuffinCompressionCodec.ZSTD,
           (statement, out) ->
               out.putLong(statement.key)
                   .putInt(statement.slot)

@@ -7,9 +7,7 @@ import io.feedberg.storage.parquet.ParquetRows;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.BitSet;
-import java.util.HashSet;
 import java.util.IdentityHashMap;
-import java.util.Set;
 import java.util.function.ObjIntConsumer;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileFormat;
@@ -24,7 +22,6 @@ import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.DataWriter;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
-import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,53 +53,14 @@ final class DirectRowFiles implements RowFiles {
 
   @Override
   public CloseableIterable<Record> read(FileScanTask file, Schema projection) {
-    ParquetRows rows = open(file, projection, Set.of());
+    ParquetRows rows = open(file, projection);
     return rows == null ? general.read(file, projection) : rows.without(deletedPositions(file));
   }
 
   @Override
   public void forEachWithPosition(
       FileScanTask file, Schema projection, ObjIntConsumer<Record> action) {
-    scan(file, projection, Set.of(), action);
-  }
-
-  @Override
-  public void forEachAt(
-      FileScanTask file, Schema projection, BitSet positions, ObjIntConsumer<Record> action) {
-    ParquetRows rows = open(file, projection, Set.of());
-    if (rows == null) {
-      general.forEachAt(file, projection, positions, action);
-    } else {
-      RowFiles.drain(file, rows.only(positions), row -> action.accept(row, rows.position()));
-    }
-  }
-
-  @Override
-  public BitSet positionsWhere(FileScanTask file, Schema column, TextPredicate test) {
-    try (ParquetRows rows = open(file, column, Set.of())) {
-      BitSet found = rows == null ? null : rows.without(deletedPositions(file)).where(test);
-      return found != null ? found : RowFiles.super.positionsWhere(file, column, test);
-    } catch (IOException e) {
-      throw new UncheckedIOException("Cannot read " + file.file().location(), e);
-    }
-  }
-
-  /** A partition's value is taken from the text, so that is decoded. */
-  @Override
-  public void forEachToCopy(FileScanTask file, Schema projection, ObjIntConsumer<Record> action) {
-    Set<Integer> encoded = new HashSet<>();
-    for (Types.NestedField column : projection.columns()) {
-      if (column.type().equals(Types.StringType.get())
-          && table.spec().getFieldsBySourceId(column.fieldId()).isEmpty()) {
-        encoded.add(column.fieldId());
-      }
-    }
-    scan(file, projection, encoded, action);
-  }
-
-  private void scan(
-      FileScanTask file, Schema projection, Set<Integer> encoded, ObjIntConsumer<Record> action) {
-    ParquetRows rows = open(file, projection, encoded);
+    ParquetRows rows = open(file, projection);
     if (rows == null) {
       general.forEachWithPosition(file, projection, action);
     } else {
@@ -112,10 +70,31 @@ final class DirectRowFiles implements RowFiles {
   }
 
   @Override
+  public void forEachAt(
+      FileScanTask file, Schema projection, BitSet positions, ObjIntConsumer<Record> action) {
+    ParquetRows rows = open(file, projection);
+    if (rows == null) {
+      general.forEachAt(file, projection, positions, action);
+    } else {
+      RowFiles.drain(file, rows.only(positions), row -> action.accept(row, rows.position()));
+    }
+  }
+
+  @Override
+  public BitSet positionsWhere(FileScanTask file, Schema column, TextPredicate test) {
+    try (ParquetRows rows = open(file, column)) {
+      BitSet found = rows == null ? null : rows.without(deletedPositions(file)).where(test);
+      return found != null ? found : RowFiles.super.positionsWhere(file, column, test);
+    } catch (IOException e) {
+      throw new UncheckedIOException("Cannot read " + file.file().location(), e);
+    }
+  }
+
+  @Override
   public BitSet deletedPositions(FileScanTask file) {
     BitSet positions = new BitSet();
     for (DeleteFile deletes : file.deletes()) {
-      ParquetRows rows = open(table.io().newInputFile(deletes), PositionDeletes.SCHEMA, Set.of());
+      ParquetRows rows = open(table.io().newInputFile(deletes), PositionDeletes.SCHEMA);
       if (rows == null) {
         return general.deletedPositions(file);
       }
@@ -132,15 +111,15 @@ final class DirectRowFiles implements RowFiles {
   }
 
   /** Null for a file that it takes Iceberg's own reader to read. */
-  private @Nullable ParquetRows open(FileScanTask file, Schema projection, Set<Integer> encoded) {
+  private @Nullable ParquetRows open(FileScanTask file, Schema projection) {
     return file.file().format() == FileFormat.PARQUET && PositionDeletes.areAll(file.deletes())
-        ? open(table.io().newInputFile(file.file()), projection, encoded)
+        ? open(table.io().newInputFile(file.file()), projection)
         : null;
   }
 
-  private @Nullable ParquetRows open(InputFile file, Schema projection, Set<Integer> encoded) {
+  private @Nullable ParquetRows open(InputFile file, Schema projection) {
     try {
-      ParquetRows rows = new ParquetRows(opener.open(file), projection, encoded);
+      ParquetRows rows = new ParquetRows(opener.open(file), projection);
       if (rows.isReadable()) {
         return rows;
       }

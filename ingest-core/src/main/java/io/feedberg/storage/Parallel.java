@@ -18,7 +18,7 @@ import org.apache.iceberg.util.ThreadPools;
 /** Works on many files at once: more than there are cores, since much of it is waiting. */
 public final class Parallel {
   private static final long HEAP_PER_THREAD = 96L << 20;
-  private static final int THREADS = threads();
+  public static final int THREADS = threads();
   private static final ExecutorService POOL =
       ThreadPools.newFixedThreadPool("feedberg-files", THREADS);
 

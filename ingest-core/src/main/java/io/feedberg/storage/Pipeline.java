@@ -62,12 +62,12 @@ public final class Pipeline<T, R> implements Consumer<T> {
   }
 
   private void finish() {
-    R last = waiting == null ? null : work.apply(waiting);
+    T last = waiting;
+    if (last != null) {
+      started.add(CompletableFuture.supplyAsync(() -> work.apply(last), Runnable::run));
+    }
     while (!started.isEmpty()) {
       takeNext();
-    }
-    if (last != null) {
-      results.accept(last);
     }
   }
 }

@@ -84,24 +84,6 @@ public interface RowFiles {
         });
   }
 
-  /**
-   * Hands over all, but text that is only to be written again may stay {@linkplain #decode
-   * encoded}.
-   */
-  default void forEachToCopy(FileScanTask file, Schema projection, ObjIntConsumer<Record> action) {
-    forEachWithPosition(file, projection, action);
-  }
-
-  /** Makes a row that was read to be copied like any other. */
-  static Record decode(Record row) {
-    for (int position = 0; position < row.size(); position++) {
-      if (row.get(position) instanceof CharSequence text) {
-        row.set(position, text.toString());
-      }
-    }
-    return row;
-  }
-
   static void drain(FileScanTask file, CloseableIterable<Record> rows, Consumer<Record> action) {
     try (rows) {
       rows.forEach(action);

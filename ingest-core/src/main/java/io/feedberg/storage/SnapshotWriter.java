@@ -105,17 +105,14 @@ public final class SnapshotWriter {
             : locations.newDataLocation(spec, partition, name));
   }
 
-  /**
-   * Takes a file out of the table, and hands over its live rows in the current schema. They are fit
-   * for writing; to look at one, {@linkplain RowFiles#decode decode} it first.
-   */
+  /** Takes a file out of the table, and hands over its live rows in the current schema. */
   public void remove(FileScanTask file, Consumer<Record> rows) {
     removeWithPositions(file, (row, position) -> rows.accept(row));
   }
 
   public void removeWithPositions(FileScanTask file, ObjIntConsumer<Record> rows) {
     remove(file);
-    files.forEachToCopy(file, table.schema(), rows);
+    files.forEachWithPosition(file, table.schema(), rows);
   }
 
   /** Writes the rows that the source produces. A file is open for each partition that they span. */

@@ -71,7 +71,7 @@ public final class FeedRows {
                         row -> {
                           if (keys.test(RowKey.of(row, columns))) {
                             changed.incrementAndGet();
-                            Optional.ofNullable(change.apply(RowFiles.decode(row))).ifPresent(rows);
+                            Optional.ofNullable(change.apply(row)).ifPresent(rows);
                           } else {
                             rows.accept(row);
                           }

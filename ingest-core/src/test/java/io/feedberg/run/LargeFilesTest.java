@@ -241,4 +241,32 @@ class LargeFilesTest {
               "2|72175a05d877e4588e5df89c292ab140");
     }
   }
+
+  @Test
+  void recordsPastWhatOneDivisionHoldsGoByRangesOfKeys() {
+    try (Workbench bench = new Workbench(folder, () -> new LocalEngine(4))) {
+      bench.ingest(
+          bench
+              .feed("stock", "a.csv", csv("id,price", IntStream.range(0, 700), n -> n + ",1"))
+              .changes(SNAPSHOTS));
+      RunRecord run =
+          bench.ingest(
+              bench
+                  .feed(
+                      "stock",
+                      "a.csv",
+                      csv(
+                          "id,price",
+                          IntStream.range(9, 720),
+                          n -> n + (n % 50 == 0 ? ",2" : ",1")))
+                  .changes(SNAPSHOTS));
+
+      assertThat(List.of(run.inserted(), run.updated(), run.deleted(), run.unchanged()))
+          .containsExactly(20L, 13L, 9L, 678L);
+      assertThat(bench.show("id"))
+          .containsExactlyInAnyOrderElementsOf(
+              IntStream.range(9, 720).mapToObj(String::valueOf).toList());
+      bench.checkChangeLog();
+    }
+  }
 }

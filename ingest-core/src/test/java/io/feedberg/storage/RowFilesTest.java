@@ -2,6 +2,7 @@ package io.feedberg.storage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.feedberg.bytes.TextPredicate;
 import io.feedberg.run.LocalEngine;
 import io.feedberg.testing.Workbench;
 import java.io.IOException;
@@ -107,6 +108,8 @@ class RowFilesTest {
       table.updateProperties().set("write.parquet.row-group-size-bytes", "400000").commit();
       DataFile theirs = write(table, general, "theirs.parquet", rows);
 
+      table.updateProperties().set("write.parquet.page-version", "v2").commit();
+      DataFile second = write(table, general, "second.parquet", rows);
       assertThat(theirs.splitOffsets()).hasSizeGreaterThan(2);
       assertThat(ours.columnSizes()).doesNotContainKey(5);
       Stream.<Function<DataFile, Object>>of(
@@ -115,7 +118,19 @@ class RowFilesTest {
               DataFile::lowerBounds,
               DataFile::upperBounds)
           .forEach(metric -> assertThat(metric.apply(ours)).isEqualTo(metric.apply(theirs)));
-      for (DataFile file : List.of(ours, theirs)) {
+      for (DataFile file : List.of(ours, theirs, second)) {
+        assertThat(
+                direct
+                    .positionsWhere(
+                        Scans.task(table, file),
+                        SCHEMA.select("few"),
+                        TextPredicate.mayBeAmong(Stream.of("", "😀")))
+                    .stream())
+            .containsExactlyElementsOf(
+                IntStream.range(0, ROWS)
+                    .filter(row -> Arrays.asList("", "😀").contains(rows.get(row).get(1)))
+                    .boxed()
+                    .toList());
         List<Record> all = new ArrayList<>();
         (file.equals(ours) ? general : direct).forEach(Scans.task(table, file), SCHEMA, all::add);
         assertThat(all).isEqualTo(rows);

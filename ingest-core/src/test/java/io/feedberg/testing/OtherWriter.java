@@ -31,9 +31,7 @@ public final class OtherWriter {
         draft -> {
           SnapshotWriter rewrite = new SnapshotWriter(draft);
           for (FileScanTask file : Scans.files(table, Expressions.alwaysTrue())) {
-            rewrite.write(
-                rows ->
-                    rewrite.remove(file, row -> change.andThen(rows).accept(RowFiles.decode(row))));
+            rewrite.write(rows -> rewrite.remove(file, change.andThen(rows)));
           }
           rewrite.overwrite(Map.of());
           return rewrite;

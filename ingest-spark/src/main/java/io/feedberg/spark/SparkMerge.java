@@ -36,12 +36,12 @@ record SparkMerge(
   private static final String CHANGES = "changes";
 
   @Override
-  public int parts() {
-    return 1;
+  public boolean isDone() {
+    return true;
   }
 
   @Override
-  public Plan plan(int part) {
+  public Plan next() {
     refuseTimeColumns(transaction.table());
     return SparkFailures.call(request, () -> new SparkPlan(this));
   }

@@ -21,7 +21,6 @@ import java.util.Set;
 import java.util.function.LongPredicate;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.io.FileIO;
 
@@ -30,20 +29,19 @@ import org.apache.iceberg.io.FileIO;
  * stored. For the others it names the keys and days of the stored rows that can settle them.
  */
 public final class RecordProbe {
-  /** So many records are sorted at once, on each core. */
-  private static final long SLICE_ROWS =
-      Math.min(
-          1 << 19,
-          Runtime.getRuntime().maxMemory() / 256 / Runtime.getRuntime().availableProcessors());
+  /** Each thread sorts at most so many records at once. Every slice takes a pass over all keys. */
+  private static final long SLICE_ROWS = Runtime.getRuntime().maxMemory() / 128 / Parallel.THREADS;
+
+  /** From so many records, two threads are quicker than one. */
+  private static final int MANY = 1 << 17;
 
   /** What is known of a record. */
   public enum Verdict {
+    OUT_OF_RANGE,
     IN_DOUBT,
     NEW,
     UNCHANGED
   }
-
-  private static final Verdict[] VERDICTS = Verdict.values();
 
   /**
    * One of the documents.
@@ -69,9 +67,15 @@ public final class RecordProbe {
   private final KeySet wantedKeys;
   private long missing;
 
-  /** Takes each feed's documents together, and in their order. */
+  /**
+   * Judges the records in the range. It takes each feed's documents together, and in their order.
+   */
   public RecordProbe(
-      KeyIndex index, Table table, List<SpooledDocument> documents, MergeRules rules) {
+      KeyIndex index,
+      Table table,
+      List<SpooledDocument> documents,
+      MergeRules rules,
+      KeyRange range) {
     this.index = index;
     placesNewRows = table.sortOrder().isUnsorted();
     int count = 0;
@@ -84,10 +88,12 @@ public final class RecordProbe {
       count = Math.toIntExact(count + document.entries());
     }
     verdicts = new byte[count];
-    int bits = Long.SIZE - Long.numberOfLeadingZeros(count / SLICE_ROWS);
+    long inRange = range.shareOf(count);
     Parallel.forEach(
-        IntStream.range(0, sources.isEmpty() ? 0 : 1 << bits).boxed().toList(),
-        slice -> new Slice(slice, bits).probe());
+        sources.isEmpty()
+            ? List.of()
+            : range.divide(Math.max(1 + inRange / SLICE_ROWS, inRange < MANY ? 1 : 2)),
+        slice -> new Slice(slice).probe());
     wantedKeys = new KeySet(wanted.array(), wanted.size());
     sources.stream()
         .filter(source -> source.rules.mayOpposeNewRows())
@@ -149,10 +155,6 @@ public final class RecordProbe {
     return source.first + (int) source.spooled.document().entries();
   }
 
-  public Verdict verdict(int record) {
-    return VERDICTS[verdicts[record]];
-  }
-
   /** Hands over a document's records that have this verdict, each with its number. */
   public void forEach(Source source, Verdict verdict, ObjIntConsumer<RowKeys> action) {
     int wanted = verdict.ordinal();
@@ -177,10 +179,9 @@ public final class RecordProbe {
     return missing;
   }
 
-  /** The records whose keys start with the same bits, after those of their feed. */
+  /** The records of a range that is sorted at once. */
   private final class Slice {
-    private final long least;
-    private final long span;
+    private final KeyRange range;
     private final LongList keys;
     private final LongList hashes;
 
@@ -192,10 +193,9 @@ public final class RecordProbe {
     private final Set<String> ownFeeds = new HashSet<>();
     private long ownMissing;
 
-    Slice(int slice, int bits) {
-      span = 1L << (IndexEntry.KEY_BITS - bits);
-      least = slice * span;
-      int expected = (verdicts.length >> bits) * 33 / 32 + 16;
+    Slice(KeyRange range) {
+      this.range = range;
+      int expected = (int) (range.shareOf(verdicts.length) * 33 / 32 + 16);
       keys = new LongList(expected);
       hashes = new LongList(expected);
       records = new LongList(expected);
@@ -236,11 +236,11 @@ public final class RecordProbe {
       Source source = sources.get(sourceIndex);
       ErasedKeys erased = source.rules.erased();
       boolean hasErased = !erased.hashes().isEmpty();
-      long mask = (1L << IndexEntry.KEY_BITS) - span;
+
       RowKeys row = source.spooled.keys();
       for (int record = source.first; row.next(); record++) {
         long key = source.keyOf(row);
-        if ((key & mask) == least) {
+        if (range.has(key)) {
           boolean isSpecial =
               row.isDeletion() || (hasErased && erased.has(row.version().identity().id()));
           keys.add(key);
@@ -264,11 +264,11 @@ public final class RecordProbe {
               : entries.size() == 1 && areStored(start, end, entries.get(0))
                   ? Verdict.UNCHANGED
                   : Verdict.IN_DOUBT;
-      if (verdict != Verdict.IN_DOUBT && arePlain(start, end)) {
-        for (int place = start; place < end; place++) {
-          verdicts[(int) records.get(place)] = (byte) verdict.ordinal();
-        }
-      } else if (!entries.isEmpty()) {
+      verdict = verdict != Verdict.IN_DOUBT && arePlain(start, end) ? verdict : Verdict.IN_DOUBT;
+      for (int place = start; place < end; place++) {
+        verdicts[(int) records.get(place) & Integer.MAX_VALUE] = (byte) verdict.ordinal();
+      }
+      if (verdict == Verdict.IN_DOUBT && !entries.isEmpty()) {
         want(keys.get(start), entries);
         for (int place = start; place < end; place++) {
           ownFeeds.add(sourceAt(place).rules.feed());
@@ -320,10 +320,10 @@ public final class RecordProbe {
      */
     private void wantUnnamed(FeedRules rules) {
       ownFeeds.add(rules.feed());
-      long first = IndexEntry.firstKey(Digest.of(rules.feed())) | least;
+      long first = IndexEntry.firstKey(Digest.of(rules.feed())) | range.least();
       int place = 0;
       try (EntryCursor<IndexEntry> cursor = index.cursor()) {
-        while (cursor.seek(first, first + span - 1)) {
+        while (cursor.seek(first, first + range.span() - 1)) {
           long key = cursor.key();
           List<IndexEntry> entries = cursor.under(key);
           while (place < keys.size() && keys.get(place) < key) {

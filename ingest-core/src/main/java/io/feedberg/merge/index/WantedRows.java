@@ -2,14 +2,12 @@ package io.feedberg.merge.index;
 
 import io.feedberg.bytes.KeySet;
 import io.feedberg.bytes.LongList;
-import io.feedberg.bytes.Murmur3;
 import io.feedberg.bytes.TextPredicate;
 import io.feedberg.merge.Digest;
 import io.feedberg.merge.RowIdentity;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /**
@@ -28,8 +26,8 @@ public record WantedRows(KeySet keys, Set<String> feeds, Set<Integer> days) {
         : -1;
   }
 
-  /** Makes tests, each for one thread, that pass the ids of all wanted rows and of few others. */
-  public Supplier<TextPredicate> idTests() {
+  /** A test that passes the ids of all wanted rows and of few others. */
+  public TextPredicate idTest() {
     Map<Long, List<Digest>> byFirstKey =
         feeds.stream().map(Digest::of).collect(Collectors.groupingBy(IndexEntry::firstKey));
     LongList hashes = new LongList(keys.size());
@@ -40,13 +38,10 @@ public record WantedRows(KeySet keys, Set<String> feeds, Set<Integer> days) {
           .forEach(feed -> hashes.add((key ^ feed.low()) & FAMILY_BITS));
     }
     KeySet families = new KeySet(hashes.array(), hashes.size());
-    return () -> {
-      Murmur3 murmur = new Murmur3();
-      return (id, start, length) ->
-          families.indexOf(
-                  RowIdentity.familyHash(id, start, length, murmur.hash(id, start, length).low())
-                      & FAMILY_BITS)
-              >= 0;
-    };
+    return (id, start, length) ->
+        families.indexOf(
+                RowIdentity.familyHash(id, start, length, KeySet.hash(id, start, length))
+                    & FAMILY_BITS)
+            >= 0;
   }
 }

@@ -145,7 +145,7 @@ final class MergeWriter {
                   rows.accept(stored);
                   return;
                 }
-                own.add(placement.partition(RowFiles.decode(stored)).copy());
+                own.add(placement.partition(stored).copy());
                 Record row = apply(change, stored);
                 if (row != null && own.contains(placement.partition(row))) {
                   rows.accept(row);

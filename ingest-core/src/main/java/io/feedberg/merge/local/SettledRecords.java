@@ -31,8 +31,6 @@ final class SettledRecords {
    */
   private static final long WINDOW_BYTES = Runtime.getRuntime().maxMemory() / 3;
 
-  private static final int AHEAD = 128;
-
   /** Some new rows of one partition. */
   final class Group {
     /** For each row, its offset in the spool, and then its document's index and its size. */
@@ -58,9 +56,7 @@ final class SettledRecords {
         BiConsumer<SourceDocument, ColumnBatch> batches, BiConsumer<Change, NewRowColumns> others) {
       NewRowBatcher batcher = new NewRowBatcher(columns, size(), bytes, batches);
       for (int i = 0; i < rows.size(); i += 2) {
-        for (int next = i; i % AHEAD == 0 && next < Math.min(i + AHEAD, rows.size()); next += 2) {
-          documents.get(0).spooled().prefetch(rows.get(next), (int) rows.get(next + 1));
-        }
+
         NewRowColumns document = documents.get((int) (rows.get(i + 1) >>> Integer.SIZE));
         int size = (int) rows.get(i + 1);
         if (!batcher.add(document, rows.get(i), size)) {
@@ -133,11 +129,9 @@ final class SettledRecords {
       if (source.rules().logsStatements() && document.delivery() != null) {
         Consumer<Statement> action = byFeed.apply(document.feed());
         Function<RowKeys, Statement> statements = source.rules().statements(document);
-        RowKeys row = source.spooled().keys();
-        for (int record = source.first(); row.next(); record++) {
-          if (probe.verdict(record) != RecordProbe.Verdict.IN_DOUBT) {
-            action.accept(statements.apply(row));
-          }
+        for (RecordProbe.Verdict verdict :
+            List.of(RecordProbe.Verdict.NEW, RecordProbe.Verdict.UNCHANGED)) {
+          probe.forEach(source, verdict, (row, record) -> action.accept(statements.apply(row)));
         }
       }
     }

@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Supplier;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.expressions.Expressions;
@@ -73,7 +72,7 @@ final class StoredRowSearch {
       feeds.addAll(wanted.feeds());
       days.addAll(wanted.days());
     }
-    Supplier<TextPredicate> idTests = wanted.idTests();
+    TextPredicate idTest = wanted.idTest();
     Parallel.forEach(
         files(table, columns, feeds, days),
         file -> {
@@ -81,7 +80,7 @@ final class StoredRowSearch {
             findPosts(file);
           }
           if (wantsRecords && records.mayHold().test(file)) {
-            findRecords(file, idTests.get());
+            findRecords(file, idTest);
           }
         });
     return places;

@@ -8,9 +8,9 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.dhatim.fastexcel.reader.Cell;
@@ -31,7 +31,7 @@ final class CellTexts {
 
   private final LocalDate epoch;
   private final char decimalMark;
-  private final Map<Integer, CellFormat> formats = new HashMap<>();
+  private final Map<Integer, CellFormat> formats = new ConcurrentHashMap<>();
 
   CellTexts(LocalDate epoch, char decimalMark) {
     this.epoch = epoch;

@@ -10,7 +10,9 @@ import org.apache.iceberg.util.ByteBuffers;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.Encoding;
+import org.apache.parquet.column.page.DataPage;
 import org.apache.parquet.column.page.DataPageV1;
+import org.apache.parquet.column.page.DataPageV2;
 import org.apache.parquet.column.page.DictionaryPage;
 import org.apache.parquet.column.page.PageReader;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
@@ -62,7 +64,7 @@ final class FlatPages {
     }
   }
 
-  /** Pages of the second version, and the encodings that come with them, are not covered. */
+  /** The delta encodings, and booleans in runs, are not covered. */
   @SuppressWarnings("deprecation")
   static boolean covers(ColumnDescriptor column, BlockMetaData group) {
     ColumnPath path = ColumnPath.get(column.getPath());
@@ -81,7 +83,6 @@ final class FlatPages {
     return column.getPath().length == 1
         && column.getMaxRepetitionLevel() == 0
         && chunk.getEncodingStats() != null
-        && !chunk.getEncodingStats().usesV2Pages()
         && !chunk.getEncodingStats().getDataEncodings().contains(Encoding.RLE)
         && encodings.containsAll(chunk.getEncodings());
   }
@@ -165,26 +166,36 @@ final class FlatPages {
   }
 
   private void nextPage() {
-    DataPageV1 next = (DataPageV1) pages.readPage();
+    DataPage next = pages.readPage();
     pageStart = pageEnd;
     pageEnd += next.getValueCount();
-    page = bytesOf(next.getBytes());
     plainStart = 0;
-    levels = null;
-    if (column.getMaxDefinitionLevel() > 0) {
-      if (next.getDlEncoding() != Encoding.RLE) {
-        throw new IllegalStateException(
-            "a page has its levels in the obsolete encoding " + next.getDlEncoding());
+    Encoding encoding;
+    RunLengths.Reader reader;
+    if (next instanceof DataPageV2 second) {
+      page = bytesOf(second.getData());
+      encoding = second.getDataEncoding();
+      reader = new RunLengths.Reader(bytesOf(second.getDefinitionLevels()), 0, 1);
+    } else {
+      DataPageV1 first = (DataPageV1) next;
+      page = bytesOf(first.getBytes());
+      encoding = first.getValueEncoding();
+      reader = new RunLengths.Reader(page, Integer.BYTES, 1);
+      if (column.getMaxDefinitionLevel() > 0) {
+        if (first.getDlEncoding() != Encoding.RLE) {
+          throw new IllegalStateException(
+              "a page has its levels in the obsolete encoding " + first.getDlEncoding());
+        }
+        plainStart = Integer.BYTES + LittleEndian.getInt(page, 0);
       }
-      plainStart = Integer.BYTES + LittleEndian.getInt(page, 0);
-      RunLengths.Reader reader = new RunLengths.Reader(page, Integer.BYTES, 1);
-      boolean isFull =
-          next.getValueCount() == 0
-              || (reader.get(0) == 1 && reader.repeatsUntil(0) >= next.getValueCount());
-      levels = isFull ? null : reader;
     }
+    boolean isFull =
+        column.getMaxDefinitionLevel() == 0
+            || next.getValueCount() == 0
+            || (reader.get(0) == 1 && reader.repeatsUntil(0) >= next.getValueCount());
+    levels = isFull ? null : reader;
     ids =
-        next.getValueEncoding().usesDictionary() && plainStart < page.length
+        encoding.usesDictionary() && plainStart < page.length
             ? new RunLengths.Reader(page, plainStart + 1, page[plainStart])
             : null;
     passedRows = 0;

@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.BitSet;
 import java.util.NoSuchElementException;
-import java.util.Set;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.data.parquet.GenericParquetReaders;
@@ -27,15 +26,14 @@ public final class ParquetRows implements CloseableIterable<Record> {
 
   private final ParquetFileReader file;
   private final Schema projection;
-  private final EncodedText encoded;
+
   private final BitSet wanted = new BitSet();
   private int position = -1;
 
-  /** The text of the {@code encoded} columns stays in UTF-8. */
-  public ParquetRows(ParquetFileReader file, Schema projection, Set<Integer> encoded) {
+  public ParquetRows(ParquetFileReader file, Schema projection) {
     this.file = file;
     this.projection = projection;
-    this.encoded = new EncodedText(projection, encoded);
+
     wanted.set(0, Math.toIntExact(file.getRecordCount()));
   }
 
@@ -65,8 +63,7 @@ public final class ParquetRows implements CloseableIterable<Record> {
   public CloseableIterator<Record> iterator() {
     MessageType type = file.getFileMetaData().getSchema();
     file.setRequestedSchema(ParquetSchemaUtil.pruneColumns(type, projection));
-    ParquetValueReader<Record> values =
-        GenericParquetReaders.buildReader(encoded.asBytes(), encoded.asBytes(type));
+    ParquetValueReader<Record> values = GenericParquetReaders.buildReader(projection, type);
     return new CloseableIterator<>() {
       private int groups;
       private int groupEnd;
@@ -90,7 +87,7 @@ public final class ParquetRows implements CloseableIterable<Record> {
           values.read(null);
         }
         position = next;
-        return encoded.restore(values.read(null));
+        return values.read(null);
       }
 
       private void openGroupOf(int row) {
@@ -133,6 +130,9 @@ public final class ParquetRows implements CloseableIterable<Record> {
     ColumnDescriptor column = type.getColumns().get(0);
     BitSet found = new BitSet();
     for (int index = 0, start = 0; index < file.getRowGroups().size(); index++) {
+      if (file.getRowGroups().get(index).getRowCount() == 0) {
+        continue;
+      }
       PageReadStore group = group(index);
       FlatPages texts = new FlatPages(column, group.getPageReader(column));
       for (int row = 0, rows = (int) group.getRowCount(); row < rows; row++) {

@@ -3,6 +3,7 @@ package io.feedberg.storage.sorted;
 import java.nio.ByteBuffer;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import org.apache.iceberg.puffin.PuffinCompressionCodec;
 
 /**
  * How one kind of entry is stored.
@@ -12,11 +13,6 @@ import java.util.function.Function;
 public record EntryLayout<T>(
     String blobType,
     int width,
-    Compression compression,
+    PuffinCompressionCodec codec,
     BiConsumer<T, ByteBuffer> writer,
-    Function<ByteBuffer, T> reader) {
-  public enum Compression {
-    NONE,
-    ZSTD
-  }
-}
+    Function<ByteBuffer, T> reader) {}

@@ -94,13 +94,7 @@ abstract sealed class SortedRun implements AutoCloseable {
     @Override
     @Nullable ByteBuffer nextBlock(long least, long last) {
       int count = Math.min(order.length - taken, Blocks.ENTRIES);
-      // In a loop this short, the waits for memory overlap. The copies then find their bytes
-      // cached.
-      for (int i = 0; i < count; i++) {
-        sorted[i] =
-            (byte)
-                (entries[order[taken + i] * width] ^ entries[order[taken + i] * width + width - 1]);
-      }
+
       for (int i = 0; i < count; i++) {
         System.arraycopy(entries, order[taken++] * width, sorted, i * width, width);
       }
