@@ -3,7 +3,6 @@ package io.feedberg.bytes;
 import java.util.Arrays;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
-import org.apache.commons.codec.digest.MurmurHash3;
 
 /** Some keys, which are hashes. It tells most others from them by one look at a bit. */
 public final class KeySet {
@@ -30,7 +29,7 @@ public final class KeySet {
 
   /** The low half of a text's MurmurHash3. */
   public static long hash(byte[] text, int start, int length) {
-    return MurmurHash3.hash128x64(text, start, length, 0)[1];
+    return new Murmur3().hash(text, start, length).low();
   }
 
   private int word(long key) {

@@ -3,10 +3,10 @@ package io.feedberg.merge;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.feedberg.bytes.ByteWriter;
+import io.feedberg.bytes.Murmur3;
 import io.feedberg.conform.IsoTimes;
 import io.feedberg.parse.Enclosure;
 import java.util.List;
-import org.apache.commons.codec.digest.MurmurHash3;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +18,7 @@ final class ContentHash {
   private static final int ABSENT = -1;
   private static final Digest NO_LISTS = Digest.of(new byte[2 * Integer.BYTES]);
 
+  private final Murmur3 murmur = new Murmur3();
   private final ByteWriter part = new ByteWriter(64);
   private long high;
   private long low;
@@ -70,10 +71,9 @@ final class ContentHash {
 
   /** The same for a cell with one value. */
   void addValue(long nameHash, byte[] text, int start, int length) {
-    part.putLong(Long.reverseBytes(nameHash))
-        .putLong(Long.reverseBytes(1L << Integer.SIZE | length))
-        .put(text, start, length);
-    addPart();
+    murmur.hash(nameHash, 1L << Integer.SIZE | length, text, start, length);
+    high += murmur.high();
+    low += murmur.low();
   }
 
   /** What a cell without a value adds. */
@@ -124,9 +124,9 @@ final class ContentHash {
   }
 
   private void addPart() {
-    long[] hash = MurmurHash3.hash128x64(part.array(), 0, part.size(), 0);
-    high += hash[0];
-    low += hash[1];
+    murmur.hash(part.array(), 0, part.size());
+    high += murmur.high();
+    low += murmur.low();
     part.truncate(0);
   }
 }

@@ -2,9 +2,9 @@ package io.feedberg.merge;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.feedberg.bytes.Murmur3;
 import java.io.Serializable;
 import java.util.HexFormat;
-import org.apache.commons.codec.digest.MurmurHash3;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,8 +18,8 @@ public record Digest(long high, long low) implements Serializable {
   static final int HEX_DIGITS = 32;
 
   static Digest of(byte[] bytes) {
-    long[] hash = MurmurHash3.hash128x64(bytes, 0, bytes.length, 0);
-    return new Digest(hash[0], hash[1]);
+    Murmur3 hash = new Murmur3().hash(bytes, 0, bytes.length);
+    return new Digest(hash.high(), hash.low());
   }
 
   public static Digest of(String text) {

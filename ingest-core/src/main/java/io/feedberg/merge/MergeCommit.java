@@ -216,13 +216,18 @@ public final class MergeCommit {
 
     private void write(MergeExecutor.Plan plan, ChangeWriter changes, Map<String, String> more) {
       logs.reject(plan.overridden());
-      plan.forEachStatement(feed -> Objects.requireNonNull(statements.get(feed))::add);
-      if (plan.tally().total().changed() > 0) {
-        Background.alongside(
-            () -> statements.values().forEach(StatementFiles::flush),
-            () -> plan.write(summary(plan.tally().total(), more), changes));
-        namedLog = !more.isEmpty();
-      }
+      boolean changesRows = plan.tally().total().changed() > 0;
+      Background.alongside(
+          () -> {
+            plan.forEachStatement(feed -> Objects.requireNonNull(statements.get(feed))::add);
+            statements.values().forEach(StatementFiles::flush);
+          },
+          () -> {
+            if (changesRows) {
+              plan.write(summary(plan.tally().total(), more), changes);
+            }
+          });
+      namedLog = changesRows && !more.isEmpty();
     }
 
     private void saveDeliveries() {

@@ -29,7 +29,7 @@ public interface MergeExecutor {
     /** Records that others of the same key replace. */
     Iterator<Rejection> overridden();
 
-    /** Hands each statement to its feed's action. */
+    /** Hands each statement to its feed's action. It runs while the plan is written. */
     void forEachStatement(Function<String, Consumer<Statement>> byFeed);
 
     /**

@@ -2,7 +2,6 @@ package io.feedberg.state;
 
 import io.feedberg.storage.sorted.EntryLayout;
 import java.io.Serializable;
-import org.apache.iceberg.puffin.PuffinCompressionCodec;
 
 /**
  * That a delivery stated some columns of a row, whether or not that changed them. It keeps a
@@ -20,7 +19,7 @@ public record Statement(long key, int slot, int number, int columns, long update
       new EntryLayout<>(
           "feedberg-statements-v1",
           2 * Long.BYTES + 3 * Integer.BYTES,
-          PuffinCompressionCodec.ZSTD,
+          EntryLayout.Compression.ZSTD,
           (statement, out) ->
               out.putLong(statement.key)
                   .putInt(statement.slot)

@@ -54,9 +54,8 @@ public final class StatementFiles {
     }
   }
 
-  /** Writes what is left, and makes the log name the new files. */
+  /** Makes the log name the new files, once all is flushed. */
   public void save() {
-    flush();
     ranking.log().statementFiles.clear();
     ranking.log().statementFiles.addAll(statements.files());
   }

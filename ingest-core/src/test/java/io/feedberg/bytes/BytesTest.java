@@ -2,15 +2,38 @@ package io.feedberg.bytes;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
+import org.apache.commons.codec.digest.MurmurHash3;
 import org.junit.jupiter.api.Test;
 
 class BytesTest {
   private final Random random = new Random(5);
+
+  @Test
+  void murmurAgreesWithCommonsCodec() {
+    Murmur3 ours = new Murmur3();
+    for (int length = 0; length < 80; length++) {
+      byte[] bytes = new byte[3 + length + random.nextInt(9)];
+      random.nextBytes(bytes);
+      ours.hash(bytes, 3, length);
+      long[] expected = MurmurHash3.hash128x64(bytes, 3, length, 0);
+      assertThat(new long[] {ours.high(), ours.low()}).isEqualTo(expected);
+      if (length >= 16) {
+        ours.hash(
+            ByteBuffer.wrap(bytes).getLong(3),
+            ByteBuffer.wrap(bytes).getLong(11),
+            bytes,
+            19,
+            length - 16);
+        assertThat(new long[] {ours.high(), ours.low()}).isEqualTo(expected);
+      }
+    }
+  }
 
   @Test
   void radixSortIsStableHoweverTheKeysSpread() {

@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
-import org.apache.iceberg.puffin.PuffinCompressionCodec;
 
 /**
  * One line of the key index: {@code count} rows of this day answer to this key and have this hash.
@@ -23,7 +22,7 @@ record IndexEntry(long key, long hash, int day, int count) {
       new EntryLayout<>(
           "feedberg-key-marks-v1",
           2 * Long.BYTES + 2 * Integer.BYTES,
-          PuffinCompressionCodec.NONE,
+          EntryLayout.Compression.NONE,
           (entry, out) ->
               out.putLong(entry.key).putLong(entry.hash).putInt(entry.day).putInt(entry.count),
           in -> new IndexEntry(in.getLong(), in.getLong(), in.getInt(), in.getInt()));

@@ -2,14 +2,18 @@ package io.feedberg.storage.sorted;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.github.luben.zstd.Zstd;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.zip.CRC32;
 import org.apache.iceberg.puffin.Blob;
 import org.apache.iceberg.puffin.BlobMetadata;
+import org.apache.iceberg.puffin.PuffinCompressionCodec;
 import org.apache.iceberg.puffin.PuffinReader;
+import org.apache.iceberg.util.ByteBuffers;
 
 /**
  * The blobs of a {@link SortedFile}. Each has its first and last key and a checksum as properties.
@@ -17,14 +21,26 @@ import org.apache.iceberg.puffin.PuffinReader;
 final class Blocks {
   static final int ENTRIES = 8_192;
 
+  /**
+   * The size before compression, where feedberg has compressed a blob itself. Puffin's own codec is
+   * written in Java, and takes several times as long.
+   */
+  private static final String ZSTD = "zstd";
+
   private Blocks() {}
 
   static Blob of(EntryLayout<?> layout, ByteBuffer entries) {
     String first = String.valueOf(entries.getLong(0));
     String last = String.valueOf(entries.getLong(entries.limit() - layout.width()));
     Map<String, String> properties =
-        Map.of("first", first, "last", last, "crc", checksum(first + last, entries));
-    return new Blob(layout.blobType(), List.of(), -1, -1, entries, layout.codec(), properties);
+        new HashMap<>(Map.of("first", first, "last", last, "crc", checksum(first + last, entries)));
+    ByteBuffer stored = entries;
+    if (layout.compression() == EntryLayout.Compression.ZSTD) {
+      properties.put(ZSTD, String.valueOf(entries.limit()));
+      stored = ByteBuffer.wrap(Zstd.compress(ByteBuffers.toByteArray(entries), 1));
+    }
+    return new Blob(
+        layout.blobType(), List.of(), -1, -1, stored, PuffinCompressionCodec.NONE, properties);
   }
 
   static long first(BlobMetadata block) {
@@ -38,7 +54,12 @@ final class Blocks {
   static ByteBuffer read(PuffinReader file, BlobMetadata block) throws IOException {
     Map<String, String> properties = block.properties();
     ByteBuffer entries = file.readAll(List.of(block)).iterator().next().second().slice();
-
+    String size = properties.get(ZSTD);
+    if (size != null) {
+      entries =
+          ByteBuffer.wrap(
+              Zstd.decompress(ByteBuffers.toByteArray(entries), Integer.parseInt(size)));
+    }
     if (!checksum(properties.get("first") + properties.get("last"), entries)
         .equals(properties.get("crc"))) {
       throw new IOException("wrong checksum");

@@ -3,7 +3,6 @@ package io.feedberg.storage.sorted;
 import java.nio.ByteBuffer;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
-import org.apache.iceberg.puffin.PuffinCompressionCodec;
 
 /**
  * How one kind of entry is stored.
@@ -13,6 +12,11 @@ import org.apache.iceberg.puffin.PuffinCompressionCodec;
 public record EntryLayout<T>(
     String blobType,
     int width,
-    PuffinCompressionCodec codec,
+    Compression compression,
     BiConsumer<T, ByteBuffer> writer,
-    Function<ByteBuffer, T> reader) {}
+    Function<ByteBuffer, T> reader) {
+  public enum Compression {
+    NONE,
+    ZSTD
+  }
+}
