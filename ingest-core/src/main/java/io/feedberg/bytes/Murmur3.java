@@ -37,8 +37,8 @@ public final class Murmur3 {
 
   // The first compiler makes a call of Long.reverseBytes and Long.rotateLeft.
   private static long reversed(long value) {
-    long pairs = (value & 0x00FF00FF00FF00FFL) << 8 | (value >>> 8) & 0x00FF00FF00FF00FFL;
-    long halves = (pairs & 0x0000FFFF0000FFFFL) << 16 | (pairs >>> 16) & 0x0000FFFF0000FFFFL;
+    long pairs = (value & 0x00FF00FF00FF00FFL) << 8 | ((value >>> 8) & 0x00FF00FF00FF00FFL);
+    long halves = (pairs & 0x0000FFFF0000FFFFL) << 16 | ((pairs >>> 16) & 0x0000FFFF0000FFFFL);
     return halves << 32 | halves >>> 32;
   }
 

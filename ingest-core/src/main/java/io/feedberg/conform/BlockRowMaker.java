@@ -35,6 +35,7 @@ final class BlockRowMaker {
    * @param dates for each row that is not left, what it is filed under
    * @param idHashes for each of those, its id's {@link String#hashCode}
    */
+  @SuppressWarnings("ArrayRecordComponent") // It is handed on once, and never compared.
   record Made(CellBlock cells, Fate[] fates, long[] dates, int[] idHashes, RowBlock kept) {}
 
   private final Window window;

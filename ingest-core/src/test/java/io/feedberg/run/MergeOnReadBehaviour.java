@@ -46,7 +46,14 @@ public abstract class MergeOnReadBehaviour extends DropsTest {
     load(3, IntStream.of(7, 8, 3_000), "c");
 
     assertThat(bench.dataFiles()).containsAll(first);
-    assertThat(hiddenRowsByDeleteFile()).contains(4L);
+    assertThat(
+            Scans.files(bench.table(), Expressions.alwaysTrue()).stream()
+                .filter(file -> first.contains(file.file().location()))
+                .toList())
+        .allMatch(file -> file.deletes().size() <= 1)
+        .extracting(file -> file.deletes().stream().mapToLong(DeleteFile::recordCount).sum())
+        .satisfies(
+            hidden -> assertThat(hidden.stream().mapToLong(Long::longValue).sum()).isEqualTo(4));
     assertThat(rowsByPrice()).isEqualTo(Map.of("a", 2_996L, "b", 2L, "c", 3L));
 
     new TableMaintenance(bench.table(), "maintenance", Instant.now()).doEverything();

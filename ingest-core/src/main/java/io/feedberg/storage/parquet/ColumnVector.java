@@ -8,7 +8,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One column's values for a batch of rows. */
 public sealed interface ColumnVector {
-  ColumnVector NULLS = new Constant(null);
 
   /** As Iceberg's generic value. */
   @Nullable Object get(int row);
