@@ -19,7 +19,6 @@ public record Statement(long key, int slot, int number, int columns, long update
       new EntryLayout<>(
           "feedberg-statements-v1",
           2 * Long.BYTES + 3 * Integer.BYTES,
-          EntryLayout.Compression.ZSTD,
           (statement, out) ->
               out.putLong(statement.key)
                   .putInt(statement.slot)

@@ -22,7 +22,6 @@ record IndexEntry(long key, long hash, int day, int count) {
       new EntryLayout<>(
           "feedberg-key-marks-v1",
           2 * Long.BYTES + 2 * Integer.BYTES,
-          EntryLayout.Compression.NONE,
           (entry, out) ->
               out.putLong(entry.key).putLong(entry.hash).putInt(entry.day).putInt(entry.count),
           in -> new IndexEntry(in.getLong(), in.getLong(), in.getInt(), in.getInt()));

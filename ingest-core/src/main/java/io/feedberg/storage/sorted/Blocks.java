@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.github.luben.zstd.Zstd;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.zip.CRC32;
@@ -33,12 +32,16 @@ final class Blocks {
     String first = String.valueOf(entries.getLong(0));
     String last = String.valueOf(entries.getLong(entries.limit() - layout.width()));
     Map<String, String> properties =
-        new HashMap<>(Map.of("first", first, "last", last, "crc", checksum(first + last, entries)));
-    ByteBuffer stored = entries;
-    if (layout.compression() == EntryLayout.Compression.ZSTD) {
-      properties.put(ZSTD, String.valueOf(entries.limit()));
-      stored = ByteBuffer.wrap(Zstd.compress(ByteBuffers.toByteArray(entries), 1));
-    }
+        Map.of(
+            "first",
+            first,
+            "last",
+            last,
+            "crc",
+            checksum(first + last, entries),
+            ZSTD,
+            String.valueOf(entries.limit()));
+    ByteBuffer stored = ByteBuffer.wrap(Zstd.compress(ByteBuffers.toByteArray(entries), 1));
     return new Blob(
         layout.blobType(), List.of(), -1, -1, stored, PuffinCompressionCodec.NONE, properties);
   }

@@ -10,13 +10,4 @@ import java.util.function.Function;
  * @param writer puts the key first, as a long
  */
 public record EntryLayout<T>(
-    String blobType,
-    int width,
-    Compression compression,
-    BiConsumer<T, ByteBuffer> writer,
-    Function<ByteBuffer, T> reader) {
-  public enum Compression {
-    NONE,
-    ZSTD
-  }
-}
+    String blobType, int width, BiConsumer<T, ByteBuffer> writer, Function<ByteBuffer, T> reader) {}
