@@ -67,6 +67,7 @@ final class FieldResolver {
 
   private final Set<String> takenWhole = new HashSet<>();
   private boolean surveyed;
+  private @Nullable RuntimeException surveyFailure;
 
   FieldResolver(Document.Entries document, Feed feed) {
     this.document = document;
@@ -308,9 +309,21 @@ final class FieldResolver {
 
   /** Shows every reader all of its values. One more pass thus serves all fields that need it. */
   private synchronized void survey() {
-    if (surveyed) {
-      return;
+    if (!surveyed) {
+      surveyed = true;
+      try {
+        witnessAll();
+      } catch (RuntimeException e) {
+        surveyFailure = e;
+      }
     }
+    // Each later value in doubt fails alike, without another pass.
+    if (surveyFailure != null) {
+      throw surveyFailure;
+    }
+  }
+
+  private void witnessAll() {
     document.scan(
         entry -> {
           if (entry.fault() == null) {
@@ -327,7 +340,6 @@ final class FieldResolver {
           }
           return true;
         });
-    surveyed = true;
   }
 
   private void witness(String key, List<String> values) {

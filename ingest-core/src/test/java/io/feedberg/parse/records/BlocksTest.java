@@ -14,6 +14,7 @@ import io.feedberg.conform.FieldCounts;
 import io.feedberg.conform.Reject;
 import io.feedberg.conform.Row;
 import io.feedberg.conform.RowSink;
+import io.feedberg.parse.CellBlock;
 import io.feedberg.parse.Document;
 import io.feedberg.parse.Entry;
 import java.time.Instant;
@@ -24,6 +25,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -233,5 +236,39 @@ class BlocksTest {
   @Test
   void soDoFilesOfSeveralBlocks() {
     IntStream.range(0, 5).forEach(i -> compare(16_000));
+  }
+
+  @Test
+  void fileThatCannotBeSurveyedFailsAfterOneTry() {
+    Feed.Builder feed = Samples.feed().published("at");
+    Document.Records file =
+        (Document.Records) Samples.parse("a.csv", "id,at\n" + "1,03/04/2026\n".repeat(50), feed);
+    AtomicInteger surveys = new AtomicInteger();
+    Document.Records failing =
+        new Document.Records() {
+          @Override
+          public List<String> header() {
+            return file.header();
+          }
+
+          @Override
+          public boolean hasBlocks() {
+            return true;
+          }
+
+          @Override
+          public void scanBlocks(Consumer<CellBlock> visitor) {
+            file.scanBlocks(visitor);
+          }
+
+          @Override
+          public void scan(Predicate<Entry> visitor) {
+            surveys.incrementAndGet();
+            throw new FeedException("cut off");
+          }
+        };
+
+    assertThat(outcome(failing, feed.build(), Window.ALL)).containsExactly("cut off");
+    assertThat(surveys).hasValue(1);
   }
 }
