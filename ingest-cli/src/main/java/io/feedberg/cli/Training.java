@@ -134,6 +134,9 @@ public final class Training {
 
   /** Large enough to be read in several blocks, and to get position deletes. */
   private void loadRecordFiles() throws IOException {
+    Files.writeString(
+        folder.resolve("typed.yaml"),
+        "fields: {price: \"decimal(9,2)\", count: int, paid: boolean}\n");
     for (int delivery = 1; delivery <= 3; delivery++) {
       StringBuilder rows = new StringBuilder("sku,price,count,paid,note,at\n");
       for (int row = 0; row < 8_000 + delivery; row++) {
@@ -148,9 +151,7 @@ public final class Training {
                   .formatted(
                       Files.writeString(folder.resolve("orders-" + delivery + ".csv"), rows)
                           .getFileName()));
-      Files.writeString(
-          folder.resolve("typed.yaml"),
-          "fields: {price: \"decimal(9,2)\", count: int, paid: boolean}\n");
+
       run("ingest", "-c", feeds.toString());
     }
   }

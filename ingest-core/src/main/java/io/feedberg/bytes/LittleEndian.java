@@ -4,9 +4,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
-/**
- * Numbers in byte arrays. Before the JIT's second tier, a {@code ByteBuffer} takes twice as long.
- */
+/** Numbers in byte arrays. Before the JIT's second tier, a {@code ByteBuffer} is slower. */
 public final class LittleEndian {
   private static final VarHandle LONGS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);

@@ -1,9 +1,6 @@
 package io.feedberg.bytes;
 
-/**
- * Sorts hashes, which spread evenly, in a fifth of the time that comparing them takes. It is
- * stable.
- */
+/** Sorts hashes, which spread evenly, more quickly than comparing them would. It is stable. */
 public final class RadixSort {
   private static final int MOST_BITS = 11;
   private static final int FEW = 32;

@@ -81,7 +81,7 @@ final class RowMaker {
     }
     Map<FieldMapping, Source> origins = new HashMap<>();
     Map<FieldMapping, List<String>> values = place(entry, origins);
-    if (marker.isSet() && marker.isOn(values::get)) {
+    if (marker.isOn(values::get)) {
       return deletion(entry, values, origins);
     }
     Map<FieldMapping, List<String>> wholes =

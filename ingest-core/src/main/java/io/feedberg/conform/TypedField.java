@@ -42,9 +42,11 @@ record TypedField(
 
   /** Null where the value is not of the type. */
   @Nullable String canonical(String text, String position) {
-    byte[] utf8 = text.getBytes(UTF_8);
-    if (isCanonical(utf8, 0, utf8.length)) {
-      return text;
+    if (usual != null) {
+      byte[] utf8 = text.getBytes(UTF_8);
+      if (isCanonical(utf8, 0, utf8.length)) {
+        return text;
+      }
     }
     return isPlainNumber
         ? ValueReader.number(type.stored().asPrimitiveType(), text)

@@ -45,6 +45,10 @@ class LargeFilesTest {
     return rows.mapToObj(row).collect(Collectors.joining("\n", header + "\n", "\n"));
   }
 
+  private static RunRecord snapshot(Workbench bench, String text) {
+    return bench.ingest(bench.feed("stock", "a.csv", text).changes(SNAPSHOTS));
+  }
+
   private static String order(int n) {
     String cells =
         String.join(
@@ -123,29 +127,15 @@ class LargeFilesTest {
   void mergeInPartsRewritesEachFileOnce() {
     try (Workbench bench = new Workbench(folder, () -> new LocalEngine(250))) {
       IntFunction<String> day = n -> ",2026-04-" + (10 + n % 12);
-      bench.ingest(
-          bench
-              .feed(
-                  "stock",
-                  "a.csv",
-                  csv(
-                      "id,price,published",
-                      IntStream.range(0, 1_200),
-                      n -> n + ",1" + day.apply(n)))
-              .changes(SNAPSHOTS));
+      snapshot(
+          bench,
+          csv("id,price,published", IntStream.range(0, 1_200), n -> n + ",1" + day.apply(n)));
       long before = bench.table().currentSnapshot().sequenceNumber();
 
       RunRecord run =
-          bench.ingest(
-              bench
-                  .feed(
-                      "stock",
-                      "a.csv",
-                      csv(
-                          "id,price,published",
-                          IntStream.range(100, 1_230),
-                          n -> n + ",2" + day.apply(n)))
-                  .changes(SNAPSHOTS));
+          snapshot(
+              bench,
+              csv("id,price,published", IntStream.range(100, 1_230), n -> n + ",2" + day.apply(n)));
 
       assertThat(List.of(run.inserted(), run.updated(), run.deleted()))
           .containsExactly(30L, 1_100L, 100L);
@@ -174,14 +164,8 @@ class LargeFilesTest {
   @Test
   void fileWithMoreEditsThanAPartHoldsIsMergedToo() {
     try (Workbench bench = new Workbench(folder, () -> new LocalEngine(100))) {
-      bench.ingest(
-          bench
-              .feed("stock", "a.csv", csv("id,price", IntStream.range(0, 450), n -> n + ",1"))
-              .changes(SNAPSHOTS));
-      bench.ingest(
-          bench
-              .feed("stock", "a.csv", csv("id,price", IntStream.range(20, 460), n -> n + ",2"))
-              .changes(SNAPSHOTS));
+      snapshot(bench, csv("id,price", IntStream.range(0, 450), n -> n + ",1"));
+      snapshot(bench, csv("id,price", IntStream.range(20, 460), n -> n + ",2"));
 
       assertThat(bench.show("price")).hasSize(440).containsOnly("2");
       bench.checkChangeLog();
@@ -211,7 +195,7 @@ class LargeFilesTest {
   @Test
   void unchangedSnapshotOpensNoDataFile() throws IOException {
     try (Workbench bench = new Workbench(folder, LocalEngine::new)) {
-      bench.ingest(bench.feed("stock", "a.csv", "id,price\n1,a\n2,a\n").changes(SNAPSHOTS));
+      snapshot(bench, "id,price\n1,a\n2,a\n");
       Files.delete(LocalFileIO.path(bench.dataFiles().get(0)));
 
       assertThat(
@@ -245,21 +229,11 @@ class LargeFilesTest {
   @Test
   void recordsPastWhatOneDivisionHoldsGoByRangesOfKeys() {
     try (Workbench bench = new Workbench(folder, () -> new LocalEngine(4))) {
-      bench.ingest(
-          bench
-              .feed("stock", "a.csv", csv("id,price", IntStream.range(0, 700), n -> n + ",1"))
-              .changes(SNAPSHOTS));
+      snapshot(bench, csv("id,price", IntStream.range(0, 700), n -> n + ",1"));
       RunRecord run =
-          bench.ingest(
-              bench
-                  .feed(
-                      "stock",
-                      "a.csv",
-                      csv(
-                          "id,price",
-                          IntStream.range(9, 720),
-                          n -> n + (n % 50 == 0 ? ",2" : ",1")))
-                  .changes(SNAPSHOTS));
+          snapshot(
+              bench,
+              csv("id,price", IntStream.range(9, 720), n -> n + (n % 50 == 0 ? ",2" : ",1")));
 
       assertThat(List.of(run.inserted(), run.updated(), run.deleted(), run.unchanged()))
           .containsExactly(20L, 13L, 9L, 678L);

@@ -45,7 +45,7 @@ final class ScalarChunk implements ColumnChunk {
   private final PlainValues values;
 
   /** For each value that repeats: its index, and then how many further rows have it. */
-  private LongList repeats = new LongList(2);
+  private final LongList repeats = new LongList(2);
 
   private final BitSet nulls = new BitSet();
   private int rows;
@@ -182,7 +182,7 @@ final class ScalarChunk implements ColumnChunk {
       throw new UncheckedIOException(e);
     }
     values.truncate(0);
-    repeats = new LongList(2);
+    repeats.clear();
     nulls.clear();
     rows = 0;
     last = null;
